@@ -1,0 +1,52 @@
+import { existsSync, readFileSync } from "node:fs"
+import { join, resolve } from "node:path"
+import {
+  asObject,
+  type Environment,
+  type JsonObject,
+  type LaunchContext,
+  misuse,
+  parseJson,
+} from "../../../spec/plugin.ts"
+
+export interface ClaudeSettings {
+  /** The user's arguments without `--settings`. */
+  readonly args: readonly string[]
+  /** What their `--settings` held. Only the last such flag counts, so ours must carry it. */
+  readonly given: JsonObject
+  /** The environment as Claude Code will see it: its settings files win over variables. */
+  readonly env: Environment
+}
+
+const readJson = (path: string): unknown =>
+  existsSync(path) ? parseJson(new TextDecoder().decode(readFileSync(path))) : undefined
+
+function takeSettingsFlag({ args, cwd }: LaunchContext): Pick<ClaudeSettings, "args" | "given"> {
+  const rest: string[] = []
+  let value: string | undefined
+  for (let index = 0; index < args.length; index++) {
+    const arg = args[index] ?? ""
+    if (arg === "--settings") value = args[++index]
+    else if (arg.startsWith("--settings=")) value = arg.slice("--settings=".length)
+    else rest.push(arg)
+  }
+  const given = value === undefined ? {} : (parseJson(value) ?? readJson(resolve(cwd, value)))
+  if (given === undefined)
+    throw misuse("Claude Code's --settings takes JSON, or the path of a JSON file, and was given neither.")
+  return { args: rest, given: asObject(given) }
+}
+
+export const configFolder = ({ env, home }: LaunchContext): string => env.CLAUDE_CONFIG_DIR || join(home, ".claude")
+
+export function readClaudeSettings(context: LaunchContext): ClaudeSettings {
+  const { args, given } = takeSettingsFlag(context)
+  const weakestFirst = [
+    join(context.env.CLAUDE_CONFIG_DIR || context.home, ".claude.json"),
+    join(configFolder(context), "settings.json"),
+    join(context.cwd, ".claude", "settings.json"),
+    join(context.root, ".claude", "settings.local.json"),
+    join(context.cwd, ".claude", "settings.local.json"),
+  ]
+  const layers = [...weakestFirst.map(readJson), given].map((settings) => asObject(asObject(settings).env))
+  return { args, given, env: Object.assign({}, context.env, ...layers) }
+}

@@ -1,0 +1,66 @@
+import { asObject, defineAdapter, type Environment, FAKE_KEY } from "../../../spec/plugin.ts"
+import { claudeRules } from "./claude-rules.ts"
+import { readClaudeSettings } from "./claude-settings.ts"
+
+const ANTHROPIC = "https://api.anthropic.com"
+/** In the order in which Claude Code prefers them. A stored login acts like the last. */
+const CREDENTIALS = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"] as const
+
+/** Claude Code also sends hooks and MCP servers through the prefix. Only its Bash tool's commands are recorded. */
+const SHELL_PRELUDE = `case $1 in
+  *shell-snapshots/snapshot-zsh-*) set -- "$(type -P zsh)" -c "$1" ;;
+  *"eval "*"pwd -P >"*) set -- /bin/bash -c "$1" ;;
+  *) exec /bin/bash -c "$1" ;;
+esac`
+
+/** Its requests depend on the kind of login, so a replay makes up one of the same kind. */
+const madeUpLogin = (kind: string | undefined): Environment =>
+  Object.fromEntries(CREDENTIALS.map((name) => [name, name === kind ? FAKE_KEY : undefined]))
+
+export const claude = defineAdapter({
+  id: "claude",
+  title: "Claude Code",
+  binary: "claude",
+  versions: "^2.1.358",
+  recordEnv: [
+    "ANTHROPIC_MODEL",
+    "ANTHROPIC_SMALL_FAST_MODEL",
+    "CLAUDE_CODE_SUBAGENT_MODEL",
+    "CLAUDE_CODE_EFFORT_LEVEL",
+    "MAX_THINKING_TOKENS",
+  ],
+  rules: claudeRules,
+  wrappedCommand: /(?:^|&& )eval ((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\])+)(?: \\?< \/dev\/null)? && pwd -P >/s,
+  prepare(context) {
+    const { args, given, env } = readClaudeSettings(context)
+    const upstream = env.ANTHROPIC_BASE_URL || ANTHROPIC
+    const facts = {
+      login: CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN",
+      firstParty: String(URL.parse(upstream)?.origin === ANTHROPIC),
+      ...context.facts,
+    }
+    const userPrefix = env.CLAUDE_CODE_SHELL_PREFIX
+    const ours = {
+      ANTHROPIC_BASE_URL: context.redirect("anthropic", upstream),
+      // Behind any other base URL it drops betas and a cached system block.
+      ...(facts.firstParty === "true" && { _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: "1" }),
+      ...(context.shell &&
+        !userPrefix && {
+          CLAUDE_CODE_SHELL_PREFIX: context.file("claude-shell", context.shell.script(SHELL_PRELUDE), {
+            executable: true,
+          }),
+        }),
+    }
+    // In a file, because any local user can read a command line, and the base URL holds this run's secret.
+    const settings = context.file(
+      "claude-settings.json",
+      JSON.stringify({ ...given, env: { ...asObject(given.env), ...ours } }),
+    )
+    return {
+      command: "claude",
+      args: ["--settings", settings, ...args],
+      env: { ...ours, ...(!context.live && madeUpLogin(facts.login)) },
+      facts,
+    }
+  },
+})

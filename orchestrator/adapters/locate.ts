@@ -1,0 +1,39 @@
+import { execFile } from "node:child_process"
+import { delimiter, join, resolve } from "node:path"
+import which from "which"
+import { OrcaError } from "../../spec/errors.ts"
+import type { Adapter, Environment } from "../../spec/plugin.ts"
+
+/** Where installers put agents, under HOME. A shell that is not a login shell often has none of them on its PATH. */
+const INSTALL_FOLDERS = [".local/bin", ".claude/local"]
+const VERSION_WAIT_MS = 5000
+
+interface Folders {
+  readonly cwd: string
+  readonly home: string
+}
+
+export function locateCommand(command: string, { cwd, home }: Folders, env: Environment): string | undefined {
+  const path = [env.PATH ?? "", ...INSTALL_FOLDERS.map((folder) => join(home, folder))].join(delimiter)
+  const found = which.sync(/[\\/]/.test(command) ? resolve(cwd, command) : command, { path, nothrow: true })
+  return found ? resolve(found) : undefined
+}
+
+export function requireCommand(command: string, folders: Folders, env: Environment): string {
+  const path = locateCommand(command, folders, env)
+  if (path) return path
+  throw new OrcaError({
+    reason: "agent-not-found",
+    message: `Cannot find a program "${command}" to run. Install it, or put it on PATH.`,
+  })
+}
+
+/** Only a known agent is asked. A command that the user named might do anything with `--version`. */
+export function agentVersion(adapter: Adapter, path: string, env: Environment): Promise<string | undefined> {
+  if (!adapter.binary) return Promise.resolve(undefined)
+  return new Promise((done) => {
+    execFile(path, ["--version"], { env, timeout: VERSION_WAIT_MS }, (_error, stdout) =>
+      done(/\d+\.\d+\.\d+/.exec(stdout)?.[0]),
+    ).stdin?.end()
+  })
+}

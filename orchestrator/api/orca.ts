@@ -1,0 +1,95 @@
+import * as Effect from "effect/Effect"
+import { OrcaError, toOrcaError } from "../../spec/errors.ts"
+import type { TraceEvent } from "../../spec/events.ts"
+import type { Environment } from "../../spec/plugin.ts"
+import type { Checkpoint } from "../projections/snapshots.ts"
+import type { ServiceOptions, ServiceResult } from "../solo/solo.ts"
+import { openProject, type Project } from "../store/project.ts"
+import type { DoctorResult } from "./doctor.ts"
+import type { EventsOptions, ShowResult } from "./inspect.ts"
+import type { RunListing } from "./list.ts"
+import type { CallOptions } from "./options.ts"
+import type { QuickstartResult } from "./quickstart.ts"
+import type { RecordOptions, RecordResult } from "./record.ts"
+import type { ReplayOptions, ReplayResult } from "./replay.ts"
+
+export interface OrcaOptions {
+  /** Any folder of the project. The default is the current one. */
+  readonly cwd?: string
+  /** The environment for agents. The default is this process's. */
+  readonly env?: Environment
+}
+
+type Work<Value> = Value | Effect.Effect<Value, OrcaError>
+
+/**
+ * Everything that orca does. A run is `last` (the default), an id, a unique prefix of one, or a path. Methods reject
+ * with `OrcaError`, and each loads its code when it is first called.
+ */
+export class Orca {
+  constructor(private readonly options: OrcaOptions = {}) {}
+
+  /** Runs an agent and records it. */
+  record(agent: string, options: RecordOptions = {}): Promise<RecordResult> {
+    return this.#run(async (project) => (await import("./record.ts")).record(project, agent, options), options)
+  }
+
+  /** Runs the agent again, against the recording. */
+  replay(run?: string, options: ReplayOptions = {}): Promise<ReplayResult> {
+    return this.#run(async (project) => (await import("./replay.ts")).replay(project, run, options), options)
+  }
+
+  /** The project's runs, newest first. */
+  list(): Promise<RunListing[]> {
+    return this.#run(async (project) => (await import("./list.ts")).list(project))
+  }
+
+  /** A run's totals and timeline. */
+  show(run?: string): Promise<ShowResult> {
+    return this.#run(async (project) => (await import("./inspect.ts")).show(project, run))
+  }
+
+  /** One event in full. */
+  event(run: string | undefined, seq: number): Promise<TraceEvent> {
+    return this.#run(async (project) => (await import("./inspect.ts")).event(project, run, seq))
+  }
+
+  /** A run's events as they are stored. */
+  events(run?: string, options: EventsOptions = {}): Promise<TraceEvent[]> {
+    return this.#run(async (project) => (await import("./inspect.ts")).events(project, run, options))
+  }
+
+  /** The points from which a run can be forked. */
+  checkpoints(run?: string): Promise<Checkpoint[]> {
+    return this.#run(async (project) => (await import("./inspect.ts")).checkpoints(project, run))
+  }
+
+  /** Runs one layer alone. One that has no end of its own runs until the signal aborts. */
+  service(name: string, options: ServiceOptions): Promise<ServiceResult> {
+    return this.#run(async (project) => (await import("./service.ts")).service(project, name, options))
+  }
+
+  /** Checks what orca needs on this machine. */
+  doctor(): Promise<DoctorResult> {
+    return this.#run(async (project) => (await import("./doctor.ts")).doctor(project))
+  }
+
+  /** Records and replays a small bug fix in a new folder, with no key and no network. */
+  quickstart(options: CallOptions = {}): Promise<QuickstartResult> {
+    return this.#run(async (project) => (await import("./quickstart.ts")).quickstart(project), options)
+  }
+
+  async #run<Value>(prepare: (project: Project) => Promise<Work<Value>>, { signal }: CallOptions = {}): Promise<Value> {
+    try {
+      signal?.throwIfAborted()
+      const work = await prepare(openProject(this.options.cwd ?? process.cwd(), this.options.env ?? { ...process.env }))
+      return Effect.isEffect(work)
+        ? await Effect.runPromise(work as Effect.Effect<Value, OrcaError>, { signal })
+        : (work as Value)
+    } catch (cause) {
+      throw signal?.aborted
+        ? new OrcaError({ reason: "aborted", message: "Stopped before the end." })
+        : toOrcaError(cause)
+    }
+  }
+}

@@ -1,0 +1,38 @@
+import { createInterface } from "node:readline"
+import { Argument, Flag } from "effect/cli"
+import { attached, defineCommand, optional, optionalArgument, upstreamFlags } from "../command.ts"
+import { print, printJson } from "../terminal.ts"
+
+async function* stdinLines(): AsyncGenerator<string> {
+  yield* createInterface({ input: process.stdin, crlfDelay: Infinity })
+}
+
+export const service = defineCommand("service", {
+  description: "Run one layer alone, and print its events as JSON lines",
+  examples: [
+    "orca service proxy --port 8080",
+    "orca service fswatch src",
+    "orca service shim -- npm test",
+    "orca service writer < events.jsonl",
+  ],
+  takesTrailing: true,
+  input: {
+    name: Argument.String("name").pipe(Argument.withDescription("proxy, fswatch, shim or writer")),
+    folder: optionalArgument("folder", "The folder for fswatch to watch"),
+    port: optional(Flag.Int("port"), "The port for the proxy to listen on"),
+    upstreams: upstreamFlags,
+  },
+  async run({ name, folder, ...options }, invocation) {
+    const events: unknown[] = []
+    const { exitCode } = await invocation.orca.service(name, {
+      ...attached(invocation),
+      ...options,
+      output: "stderr",
+      args: folder === undefined ? invocation.trailing : [folder, ...invocation.trailing],
+      input: stdinLines(),
+      onEvent: (event) => (invocation.json ? events.push(event) : printJson(event)),
+      onProgress: ({ message }) => print([message], process.stderr),
+    })
+    return { json: { exitCode, events }, text: () => [], exitCode }
+  },
+})

@@ -1,0 +1,54 @@
+#!/usr/bin/env node
+import * as NodeServices from "@effect/platform-node/NodeServices"
+import { CliConfig, CliError, CliOutput, Command, GlobalFlag } from "effect/cli"
+import * as Effect from "effect/Effect"
+import { misuse, type OrcaError, toOrcaError } from "../../spec/errors.ts"
+import { VERSION } from "../package-info.ts"
+import { Trailing } from "./command.ts"
+import { COMMAND_GROUPS } from "./commands/index.ts"
+import { red } from "./render/text.ts"
+import { print, printJson } from "./terminal.ts"
+
+const argv = process.argv.slice(2)
+const split = argv.includes("--") ? argv.indexOf("--") : argv.length
+const ours = argv.slice(0, split)
+
+const orca = Command.make("orca").pipe(
+  Command.withDescription("A time machine for coding agents. New here? Run: orca quickstart"),
+  Command.withSubcommands(COMMAND_GROUPS),
+)
+
+/** A mistake gets its own message on stderr, and not a page of help on stdout. */
+const presenter: CliOutput.Presenter = {
+  present: (output) => (output._tag === "InvalidInvocation" ? Effect.void : CliOutput.defaultPresenter.present(output)),
+}
+
+function report({ reason, message }: OrcaError): void {
+  if (ours.includes("--json")) printJson({ error: { reason, message } }, 2)
+  print([[red("orca: "), message]], process.stderr)
+  process.exitCode = reason === "usage" ? 2 : reason === "aborted" ? 130 : 1
+}
+
+function fail(error: unknown): void {
+  if (!CliError.isCliError(error) || error._tag !== "ShowHelp") report(toOrcaError(error))
+  else if (error.errors.length > 0) {
+    report(
+      misuse([...error.errors.map(({ message }) => message), `See: ${error.commandPath.join(" ")} --help`].join("\n")),
+    )
+  }
+}
+
+// A reader that has seen enough, such as `head`, is no error.
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
+
+await Command.runWith(orca, { version: VERSION })(ours)
+  .pipe(
+    Effect.provideService(Trailing, argv.slice(split + 1)),
+    Effect.provideService(CliOutput.Presenter, presenter),
+    Effect.provide([
+      NodeServices.layer,
+      CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version, GlobalFlag.Completions] }),
+    ]),
+    Effect.runPromise,
+  )
+  .catch(fail)

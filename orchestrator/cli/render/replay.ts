@@ -1,0 +1,32 @@
+import type { ReplayDetail, ReplayResult } from "../../api/index.ts"
+import { bold, diffLines, dim, green, red, type Text, yellow } from "./text.ts"
+import { count } from "./units.ts"
+
+const DIFF_LINES = 40
+
+function detailLines({ kind, message, diff, repeats }: ReplayDetail): Text {
+  const label = kind === "note" ? dim : kind === "divergence" || kind === "live" ? yellow : red
+  const lines = diff ? diffLines(diff, "    ") : []
+  return [
+    [label(`${kind}: `), message, repeats ? dim(` (and at ${count(repeats, "later request")})`) : ""],
+    ...lines.slice(0, DIFF_LINES),
+    ...(lines.length > DIFF_LINES
+      ? [dim(`    … ${count(lines.length - DIFF_LINES, "more line")}, which --json shows`)]
+      : []),
+  ]
+}
+
+export function replayText(result: ReplayResult): Text {
+  const { matchedExact, matchedEquivalent, divergences, unmatched, unused, liveCalls, filesMatch } = result
+  const served = matchedExact + matchedEquivalent + divergences
+  const verdict = result.ok
+    ? green(divergences > 0 ? "passed, with divergences" : "passed")
+    : red(`failed: ${result.failures.join("; ")}`)
+  return [
+    ...result.details.flatMap(detailLines),
+    ["Replay of ", bold(result.runId), " ", verdict],
+    `  requests  ${served}/${result.total} served: ${matchedExact} exact, ${matchedEquivalent} equivalent, ${divergences} diverged; ${unmatched} unmatched, ${unused} unused, ${liveCalls} live`,
+    `  files     ${filesMatch === null ? "not checked" : filesMatch ? "as recorded" : "differ from the recording"}`,
+    `  egress=${result.egress} isolation=${result.isolation} exit=${result.exitCode}${result.traceRunId ? ` trace=${result.traceRunId}` : ""}`,
+  ]
+}

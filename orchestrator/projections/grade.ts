@@ -1,0 +1,102 @@
+// Compares a request with its twin in another run.
+import { diffText } from "../../services/lib/line-diff.ts"
+import { perObject, sortedJson } from "../../spec/json.ts"
+import { slotsOf } from "../../spec/matching/question.ts"
+import { pathRenames, Renames } from "../../spec/matching/renames.ts"
+import { type MatchRules, maskVolatile } from "../../spec/matching/rules.ts"
+import { PLACEHOLDER, placeholder, sameButForSecrets } from "../../spec/placeholder.ts"
+import type { Run } from "../../spec/reader.ts"
+import { RequestBodies } from "../../spec/wire/bodies.ts"
+import { type Exchange, isModelExchange, type ModelExchange, noveltyOf } from "./exchanges.ts"
+
+const LONGEST_DIFF = 20_000
+
+export interface Difference {
+  /** Such as "the system prompt" or "the result of Bash". */
+  readonly what: string
+  readonly diff: string
+}
+
+export interface Grade {
+  readonly grade: "exact" | "equivalent" | "divergence"
+  readonly differences: readonly Difference[]
+}
+
+/** Each run tags its placeholders with a key of its own. */
+const untagged = (text: string): string => text.replace(PLACEHOLDER, placeholder("custom", "00000000"))
+
+const SETUP = {
+  system: { what: "the system prompt", text: (exchange: ModelExchange) => noveltyOf(exchange).system.join("\n") },
+  tools: {
+    what: "the tools",
+    text: (exchange: ModelExchange) => sortedJson(noveltyOf(exchange).tools, 1).replaceAll("\\n", "\n"),
+  },
+  params: { what: "the parameters", text: (exchange: ModelExchange) => sortedJson(noveltyOf(exchange).params, 1) },
+} as const
+
+function slotTitle(slot: string, { results }: ModelExchange): string {
+  if (slot === "context") return "the context that the agent added"
+  if (slot === "history") return "the earlier conversation"
+  const result = results.find(({ data }) => slot === `result ${data.callId}`)
+  return `the result of ${result?.data.name ?? "a tool"}`
+}
+
+export class Grader {
+  readonly #renames: Renames
+  readonly #bodies: readonly [RequestBodies, RequestBodies]
+  /** A system prompt is compared once, however many requests inherit it. */
+  readonly #setupDifferences = perObject((_request: object) => new Map<string, Difference[]>())
+
+  constructor(
+    recorded: Run,
+    live: Run,
+    private readonly rules: MatchRules,
+  ) {
+    this.#renames = new Renames(pathRenames(recorded.manifest.place, live.manifest.place))
+    this.#bodies = [new RequestBodies(recorded.events), new RequestBodies(live.events)]
+  }
+
+  grade(recorded: Exchange, live: Exchange): Grade {
+    const differences = isModelExchange(recorded) && isModelExchange(live) ? this.#differences(recorded, live) : []
+    if (differences.length > 0) return { grade: "divergence", differences }
+    return { grade: this.#haveSameBytes(recorded, live) ? "exact" : "equivalent", differences }
+  }
+
+  /** Nothing when the two differ only in what is volatile. */
+  compare(what: string, recorded: string, live: string): Difference[] {
+    if (recorded === live) return []
+    const before = untagged(maskVolatile(recorded, this.rules))
+    const after = untagged(maskVolatile(this.#renames.toRecorded(live), this.rules))
+    if (sameButForSecrets(before, after)) return []
+    const diff = diffText(`${before}\n`, `${after}\n`)?.diff ?? "The two are too unlike to compare line by line.\n"
+    return [{ what, diff: diff.slice(0, LONGEST_DIFF).toWellFormed() }]
+  }
+
+  #differences(recorded: ModelExchange, live: ModelExchange): Difference[] {
+    const [before, after] = [slotsOf(noveltyOf(recorded)), slotsOf(noveltyOf(live))]
+    return [
+      ...this.compare("the model", recorded.request.data.model, live.request.data.model),
+      ...(["system", "tools", "params"] as const).flatMap((field) => this.#compareSetup(field, recorded, live)),
+      ...[...new Set([...before.keys(), ...after.keys()])].flatMap((slot) =>
+        this.compare(slotTitle(slot, recorded), before.get(slot) ?? "", after.get(slot) ?? ""),
+      ),
+    ]
+  }
+
+  #compareSetup(field: keyof typeof SETUP, recorded: ModelExchange, live: ModelExchange): Difference[] {
+    const known = this.#setupDifferences(recorded.stated[field])
+    const name = `${field} ${live.stated[field].id}`
+    const { what, text } = SETUP[field]
+    const differences = known.get(name) ?? this.compare(what, text(recorded), text(live))
+    known.set(name, differences)
+    return differences
+  }
+
+  #haveSameBytes(recorded: Exchange, live: Exchange): boolean {
+    if (recorded.request.data.bytes !== live.request.data.bytes) return false
+    const [before, after] = [this.#bodies[0].segments(recorded.request), this.#bodies[1].segments(live.request)]
+    const isSame = (segment: string, index: number): boolean =>
+      segment === after[index] || untagged(segment) === untagged(after[index] ?? "")
+    return before.length === after.length && before.every(isSame)
+  }
+}

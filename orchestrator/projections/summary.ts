@@ -1,0 +1,82 @@
+import type { Usage } from "../../spec/conversation.ts"
+import { eventsOf, type TraceEvent } from "../../spec/events.ts"
+import type { Run } from "../../spec/reader.ts"
+import { commandLineOf, commandsOf, unseenCommands } from "./commands.ts"
+import { exchangesOf, hasFailed, isModelExchange } from "./exchanges.ts"
+
+export interface RunSummary {
+  readonly turns: number
+  readonly toolCalls: number
+  readonly commands: number
+  readonly filesChanged: number
+  readonly models: readonly string[]
+  readonly tokens: Required<Usage>
+  /** What the user must know before trusting the run. */
+  readonly warnings: readonly string[]
+}
+
+export function totalUsage(events: readonly TraceEvent[]): Required<Usage> {
+  const total = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, reasoning: 0 }
+  for (const { data } of eventsOf(events, "model.response")) {
+    for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += data.usage?.[key] ?? 0
+  }
+  return total
+}
+
+function captureWarnings({ events, manifest }: Run): string[] {
+  const calls = exchangesOf(events).filter(({ request }) => !request.data.housekeeping)
+  const first = calls[0]
+  if (!first) {
+    if (manifest.status === "recording") return []
+    const cause = manifest.exitCode
+      ? `It exited with ${manifest.exitCode}, perhaps before its first call: check its output and its login.`
+      : "If it did call a model, it ignored orca's base URL: its own config or source probably names another."
+    return [`NOTHING WAS CAPTURED: the agent made no model call through orca. ${cause}`]
+  }
+  if (calls.every(hasFailed)) {
+    const { status = 0, error } = first.response?.data ?? {}
+    const cause =
+      status === 401 || status === 403
+        ? "Check the agent's key or login."
+        : "Check the upstream's URL and the model's name."
+    return [
+      `EVERY MODEL CALL FAILED. The first got ${status}${error ? `: ${error.message.slice(0, 200)}` : ""}. ${cause}`,
+    ]
+  }
+  const { method, path } = first.request.data
+  return calls.some(isModelExchange)
+    ? []
+    : [`No call was in a model API that orca reads (the first was ${method} ${path}). They are kept as plain requests.`]
+}
+
+function shellWarnings({ events, manifest }: Run): string[] {
+  const [first, ...others] = manifest.layers.includes("shim") ? unseenCommands(events) : []
+  if (!first) return []
+  const example = JSON.stringify(commandLineOf(first)?.slice(0, 60))
+  const count = others.length === 0 ? "1 tool call ran a command" : `${others.length + 1} tool calls ran commands`
+  return [
+    `${count} that the shell layer never saw, such as ${example}. The agent starts its shell in a way that orca cannot hook.`,
+  ]
+}
+
+export function summarise(run: Run): RunSummary {
+  const { events, manifest } = run
+  const requests = eventsOf(events, "model.request").filter(({ data }) => !data.housekeeping)
+  const gaps = eventsOf(events, "gap").map(({ data }) => data.message)
+  const incomplete =
+    manifest.problem && !gaps.includes(manifest.problem) ? [`The run is incomplete. ${manifest.problem}`] : []
+  return {
+    turns: requests.length,
+    toolCalls: eventsOf(events, "tool.call").length,
+    commands: commandsOf(events).length,
+    filesChanged: new Set(eventsOf(events, "fs.change").map(({ data }) => data.path)).size,
+    models: [...new Set(requests.map(({ data }) => data.model))],
+    tokens: totalUsage(events),
+    warnings: [
+      ...incomplete,
+      ...(incomplete.length > 0 && requests.length === 0 ? [] : captureWarnings(run)),
+      ...shellWarnings(run),
+      ...new Set(gaps),
+    ],
+  }
+}

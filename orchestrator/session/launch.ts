@@ -1,0 +1,45 @@
+// Asks the adapter how to start its agent.
+import { writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { makePrivateFolder } from "../../services/lib/files.ts"
+import { installShellHooks } from "../../services/lib/shell/hook-files.ts"
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../spec/layout.ts"
+import type { Launch } from "../../spec/plugin.ts"
+import { requireCommand } from "../adapters/locate.ts"
+import { RUN_VARIABLE } from "../store/runs.ts"
+import { bypassProxyForLoopback } from "./environment.ts"
+import { shimFolder } from "./layers.ts"
+import type { SessionPlan } from "./plan.ts"
+import type { Routes } from "./routes.ts"
+
+export const isLive = ({ playing }: SessionPlan): boolean => playing?.tape.onMiss !== "refuse"
+
+/** The launch that comes back has a full path and a whole environment. */
+export async function prepareLaunch(plan: SessionPlan, routes: Routes, withShell: boolean): Promise<Launch> {
+  const { cwd, root, home } = plan.place
+  const launch = await plan.adapter.prepare({
+    mode: plan.mode,
+    live: isLive(plan),
+    args: plan.args,
+    cwd,
+    root,
+    home,
+    env: plan.env,
+    facts: plan.playing?.recorded.agent.facts ?? {},
+    shell: withShell ? installShellHooks(shimFolder(plan.launchDir), plan.env, plan.playing !== undefined) : undefined,
+    redirect: routes.redirect,
+    file(name, content, { executable = false } = {}) {
+      const path = join(plan.launchDir, "files", name)
+      makePrivateFolder(dirname(path))
+      writeFileSync(path, content, { mode: executable ? PRIVATE_FOLDER : PRIVATE_FILE })
+      return path
+    },
+  })
+  // ORCA_COMMAND is set when we are ourselves inside a recorded command, and would hide this run's commands.
+  const ours = { PWD: cwd, [RUN_VARIABLE]: plan.runId, ORCA_COMMAND: undefined }
+  return {
+    ...launch,
+    command: requireCommand(launch.command, plan.place, plan.env),
+    env: { ...plan.env, ...bypassProxyForLoopback(plan.env), ...ours, ...launch.env },
+  }
+}

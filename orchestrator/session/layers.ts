@@ -1,0 +1,56 @@
+// The capture layers. Each is a folder in services/ and an entry here.
+import { join } from "node:path"
+import { shellLayerProblem } from "../../services/lib/shell/hook-files.ts"
+import type { FswatchConfig, ProxyConfig, ShimConfig } from "../../spec/bus.ts"
+import { runPaths } from "../../spec/layout.ts"
+import type { SessionPlan } from "./plan.ts"
+import type { Routes } from "./routes.ts"
+
+export interface Layer {
+  readonly name: string
+  readonly captures: string
+  /** The agent is not started without it. Any other layer that fails leaves a gap. */
+  readonly isEssential?: boolean
+  /** Why it cannot work on this machine, if it cannot. */
+  problem?(): string | undefined
+  configure(plan: SessionPlan, routes: Routes): unknown
+}
+
+export const shimFolder = (launchDir: string): string => join(launchDir, "shim")
+
+/** In the order in which they stop. fswatch is last, so that its final snapshot follows all else. */
+export const LAYERS: readonly Layer[] = [
+  {
+    name: "shim",
+    captures: "shell commands",
+    problem: shellLayerProblem,
+    configure: (plan): ShimConfig => ({
+      dir: shimFolder(plan.launchDir),
+      replaying: plan.playing !== undefined,
+      wrappedCommand: plan.adapter.wrappedCommand,
+    }),
+  },
+  {
+    name: "proxy",
+    captures: "model traffic",
+    isEssential: true,
+    configure: (plan, { port, secret, upstreams }): ProxyConfig => ({
+      port,
+      secret,
+      routes: upstreams,
+      rules: plan.adapter.rules ?? {},
+      tape: plan.playing?.tape,
+    }),
+  },
+  {
+    name: "fswatch",
+    captures: "file changes",
+    configure: (plan): FswatchConfig => ({
+      root: plan.place.root,
+      store: runPaths(plan.runDir).fs,
+      earlier: plan.earlierRun && runPaths(plan.earlierRun).fs,
+      sameRules: plan.playing !== undefined,
+      include: [],
+    }),
+  },
+]

@@ -1,0 +1,25 @@
+import type { Manifest } from "../../spec/manifest.ts"
+import type { Adapter, Environment } from "../../spec/plugin.ts"
+import type { Tape } from "../../spec/tape.ts"
+import type { AgentIo } from "./agent.ts"
+import type { Upstreams } from "./routes.ts"
+
+/** One run of an agent under orca. A recording has no tape; a replay and a fork have one. */
+export interface SessionPlan {
+  readonly mode: Manifest["mode"]
+  readonly runId: string
+  readonly runDir: string
+  /** A private folder for sockets and launch files. */
+  readonly launchDir: string
+  readonly place: Manifest["place"]
+  readonly adapter: Adapter
+  readonly args: readonly string[]
+  readonly env: Environment
+  readonly io: AgentIo
+  readonly upstreams: Upstreams
+  /** The layers that the user turned off. */
+  readonly without: readonly string[]
+  /** The folder of an earlier run with which to share snapshots. */
+  readonly earlierRun?: string
+  readonly playing?: { readonly tape: Tape; readonly recorded: Manifest }
+}

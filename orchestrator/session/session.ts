@@ -1,0 +1,110 @@
+// The one path through which every run goes: start the workers, run the agent, stop the workers, seal the trace.
+import { randomBytes } from "node:crypto"
+import * as Effect from "effect/Effect"
+import type { BusClient } from "../../services/lib/bus/client.ts"
+import { Clock, monotonicMicros } from "../../services/lib/bus/clock.ts"
+import { Reporter } from "../../services/lib/bus/reporter.ts"
+import { credentialValues } from "../../services/lib/redaction/rules.ts"
+import type { WriterCalls, WriterConfig } from "../../spec/bus.ts"
+import { LIMITS } from "../../spec/limits.ts"
+import type { Manifest } from "../../spec/manifest.ts"
+import { toStored } from "../../spec/wire/encoding.ts"
+import { agentVersion } from "../adapters/locate.ts"
+import { attempt } from "../attempt.ts"
+import { type AgentExit, runAgent } from "./agent.ts"
+import { isLive, prepareLaunch } from "./launch.ts"
+import { LAYERS } from "./layers.ts"
+import { gitState, openingManifest } from "./manifest.ts"
+import type { SessionPlan } from "./plan.ts"
+import { freePort, Routes } from "./routes.ts"
+import { type Crew, superviseWorker } from "./supervisor.ts"
+
+export interface SessionResult {
+  readonly manifest: Manifest
+  readonly exit: AgentExit
+}
+
+function reportExit(reporter: Reporter, { stdin, ...end }: AgentExit): void {
+  if (stdin.length > 0) reporter.report("run.input", toStored(stdin.subarray(0, LIMITS.stdinBytes)))
+  if (stdin.length > LIMITS.stdinBytes) {
+    reporter.report("gap", {
+      reason: "stdin",
+      message: "The piped input is past the size limit, and was cut.",
+      lost: true,
+    })
+  }
+  reporter.report("run.end", end)
+}
+
+export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
+  const startedAt = new Date().toISOString()
+  const clock = new Clock(monotonicMicros())
+  const wanted = LAYERS.filter((layer) => !plan.without.includes(layer.name))
+  const layers = wanted.filter((layer) => !layer.problem?.())
+  const names = layers.map((layer) => layer.name)
+  const crew: Crew = {
+    launchDir: plan.launchDir,
+    clock,
+    env: plan.env,
+    names: ["writer", ...names],
+    onDeath(name, how, isRestarted) {
+      const message = `The ${name} process died (${how}) and ${isRestarted ? "was restarted" : "stayed down"}.`
+      // The other workers keep their events until a writer has stored them.
+      reporter.report("gap", { reason: "worker-died", message, lost: name !== "writer" })
+    },
+  }
+  const writer = yield* superviseWorker<WriterCalls>("writer", crew)
+  const reporter = new Reporter("orca", 0, clock, writer.bus as BusClient<WriterCalls>)
+  const workers = yield* Effect.forEach(layers, (layer) =>
+    Effect.map(superviseWorker(layer.name, crew), (worker) => ({ layer, worker })),
+  )
+
+  const routes = new Routes(yield* attempt(freePort), plan.upstreams, isLive(plan) ? {} : plan.playing?.recorded.routes)
+  const [launch, git] = yield* attempt(() =>
+    Promise.all([prepareLaunch(plan, routes, names.includes("shim")), gitState(plan.place.root)]),
+  )
+  const manifest = openingManifest(plan, launch, routes, { startedAt, layers: names, git })
+  const redaction = { key: randomBytes(32).toString("hex"), secrets: [routes.secret, ...credentialValues(plan.env)] }
+  reporter.report("run.start", { command: [plan.adapter.binary ?? [], plan.args].flat(), cwd: plan.place.cwd })
+  for (const layer of wanted.filter((candidate) => !layers.includes(candidate))) {
+    reporter.report("gap", {
+      reason: "layer-off",
+      message: `No ${layer.captures} were recorded: ${layer.problem?.()}.`,
+    })
+  }
+
+  const starts = workers.map(({ layer, worker }) =>
+    attempt(() => worker.start(layer.configure(plan, routes))).pipe(
+      Effect.catchIf(
+        () => !layer.isEssential,
+        ({ message }) =>
+          Effect.sync(() =>
+            reporter.report("gap", {
+              reason: "layer-failed",
+              message: `No ${layer.captures} were recorded: ${message}`,
+              lost: true,
+            }),
+          ),
+      ),
+    ),
+  )
+  const writerConfig: WriterConfig = { dir: plan.runDir, manifest, redaction }
+  yield* Effect.all([attempt(() => writer.start(writerConfig)), ...starts], { concurrency: "unbounded" })
+
+  const versionNoted = agentVersion(plan.adapter, launch.command, plan.env)
+    .then((version) => (version ? writer.bus.call("amend", { agent: { ...manifest.agent, version } }) : undefined))
+    .catch(() => {})
+  const finish = async (exit?: AgentExit): Promise<Manifest> => {
+    for (const { worker } of workers) await worker.stop().catch(() => {})
+    if (exit) reportExit(reporter, exit)
+    await Promise.all([reporter.drain(), versionNoted])
+    return writer.bus
+      .call("seal")
+      .catch((error: Error) => ({ ...manifest, status: "incomplete", problem: error.message }))
+  }
+  const exit = yield* runAgent(launch, plan.place.cwd, plan.io, plan.launchDir).pipe(
+    Effect.onError(() => Effect.promise(() => finish())),
+  )
+  const result: SessionResult = { exit, manifest: yield* Effect.uninterruptible(attempt(() => finish(exit))) }
+  return result
+}, Effect.scoped)

@@ -1,0 +1,73 @@
+// The agent's standard input. What is piped to it is part of the run, so it is recorded and given again in a replay.
+import { execFileSync } from "node:child_process"
+import { closeSync, constants, createReadStream, fstatSync, openSync, writeFileSync } from "node:fs"
+import { Socket } from "node:net"
+import { join } from "node:path"
+import { buffer } from "node:stream/consumers"
+import { isatty } from "node:tty"
+import { PRIVATE_FILE } from "../../spec/layout.ts"
+import { LIMITS } from "../../spec/limits.ts"
+import type { Manifest } from "../../spec/manifest.ts"
+
+/** `inherit` is this process's own. */
+export type StdinSource = "inherit" | "none" | Buffer
+
+export interface AgentStdin {
+  readonly stdio: number | "inherit" | "ignore"
+  /** Call when the agent has started. */
+  launched(): void
+  /** Call when the agent has exited. Returns what it was given. */
+  finish(): Promise<Buffer>
+}
+
+const NOTHING = Buffer.alloc(0)
+
+export function stdinKind(source: StdinSource): Manifest["agent"]["stdin"] {
+  if (source !== "inherit") return source === "none" ? "none" : "piped"
+  if (isatty(0)) return "terminal"
+  return fstatSync(0).isCharacterDevice() || process.platform === "win32" ? "none" : "piped"
+}
+
+/** Through a FIFO, because the socket that Node would make cannot be opened as /dev/stdin. */
+function relayed(path: string): AgentStdin {
+  execFileSync("mkfifo", ["-m", "600", path])
+  const holder = openSync(path, constants.O_RDWR)
+  const [readEnd, writeEnd] = [openSync(path, "r"), openSync(path, "w")]
+  closeSync(holder)
+  const toAgent = new Socket({ fd: writeEnd, readable: false }).on("error", () => {})
+  const chunks: Buffer[] = []
+  let size = 0
+  return {
+    stdio: readEnd,
+    launched() {
+      closeSync(readEnd)
+      process.stdin.on("error", () => toAgent.end()).pipe(toAgent)
+      process.stdin.on("data", (chunk) => {
+        if (size <= LIMITS.stdinBytes) chunks.push(chunk)
+        size += chunk.length
+      })
+    },
+    async finish() {
+      process.stdin.unpipe().destroy()
+      toAgent.destroy()
+      return Buffer.concat(chunks)
+    },
+  }
+}
+
+export function openStdin(source: StdinSource, launchDir: string): AgentStdin {
+  const path = join(launchDir, "stdin")
+  if (typeof source !== "string") {
+    writeFileSync(path, source, { mode: PRIVATE_FILE })
+    const file = openSync(path, "r")
+    return { stdio: file, launched: () => closeSync(file), finish: async () => source }
+  }
+  const isPiped = stdinKind(source) === "piped"
+  if (isPiped && !fstatSync(0).isFile()) return relayed(path)
+  return {
+    stdio: source === "none" ? "ignore" : "inherit",
+    launched() {},
+    finish: async () =>
+      isPiped ? buffer(createReadStream("", { fd: 0, start: 0, end: LIMITS.stdinBytes, autoClose: false })) : NOTHING,
+  }
+}

@@ -1,0 +1,92 @@
+// Starts worker processes, starts them again when they die, and ends them with the session's scope.
+import { type ChildProcess, spawn } from "node:child_process"
+import * as Effect from "effect/Effect"
+import { busAddress } from "../../services/lib/bus/address.ts"
+import { BusClient } from "../../services/lib/bus/client.ts"
+import type { Clock } from "../../services/lib/bus/clock.ts"
+import type { WorkerCalls } from "../../spec/bus.ts"
+import type { Environment } from "../../spec/plugin.ts"
+import { builtFile } from "../package-info.ts"
+
+/** A worker that dies this often within the window is not coming back. */
+const CRASH_LOOP = { deaths: 5, withinMs: 1000 }
+
+export interface Crew {
+  readonly launchDir: string
+  readonly clock: Clock
+  readonly env: Environment
+  readonly names: readonly string[]
+  onDeath(name: string, how: string, isRestarted: boolean): void
+}
+
+export class SupervisedWorker<Calls = unknown> {
+  readonly bus: BusClient<WorkerCalls & Calls>
+  readonly #control: BusClient<WorkerCalls>
+  readonly #deaths: number[] = []
+  #child: ChildProcess
+  #exited: Promise<unknown> = Promise.resolve()
+  #config?: unknown
+  #isKilled = false
+
+  constructor(
+    readonly name: string,
+    private readonly crew: Crew,
+  ) {
+    this.bus = new BusClient(busAddress(crew.launchDir, name), crew.clock)
+    this.#control = this.bus as BusClient<WorkerCalls>
+    this.#child = this.#spawn()
+  }
+
+  start(config: unknown): Promise<void> {
+    this.#config = config
+    const context = { origin: this.crew.clock.origin, workers: this.crew.names, restarts: this.#deaths.length }
+    return this.#control.call("start", { context, config })
+  }
+
+  stop(): Promise<void> {
+    return this.#control.call("stop")
+  }
+
+  async kill(): Promise<void> {
+    this.#isKilled = true
+    this.bus.close()
+    this.#child.kill("SIGKILL")
+    await this.#exited
+  }
+
+  #spawn(): ChildProcess {
+    // Detached, so that a Ctrl-C or Ctrl-Z meant for the agent does not reach it. Its stdin closes if we die.
+    const child = spawn(process.execPath, [builtFile(`services/${this.name}/main.js`), this.crew.launchDir], {
+      cwd: "/",
+      env: { ...this.crew.env, NODE_OPTIONS: undefined },
+      detached: true,
+      windowsHide: true,
+      stdio: ["pipe", "ignore", this.crew.env.ORCA_DEBUG ? "inherit" : "ignore"],
+    })
+    this.#exited = new Promise<string>((resolve) => {
+      child.on("error", (error) => resolve(error.message))
+      child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code}`))
+    }).then((how) => this.#onExit(how))
+    return child
+  }
+
+  #onExit(how: string): void {
+    if (this.#isKilled) return
+    this.#deaths.push(performance.now())
+    const isRestarted = performance.now() - (this.#deaths.at(-CRASH_LOOP.deaths) ?? -Infinity) > CRASH_LOOP.withinMs
+    this.crew.onDeath(this.name, how, isRestarted)
+    if (!isRestarted) {
+      this.bus.close(new Error(`The ${this.name} process keeps dying (${how}). Set ORCA_DEBUG=1 to see why.`))
+      return
+    }
+    this.#child = this.#spawn()
+    if (this.#config !== undefined) this.start(this.#config).catch(() => {})
+  }
+}
+
+export const superviseWorker = Effect.fnUntraced(function* <Calls>(name: string, crew: Crew) {
+  return yield* Effect.acquireRelease(
+    Effect.sync(() => new SupervisedWorker<Calls>(name, crew)),
+    (worker) => Effect.promise(() => worker.kill()),
+  )
+})

@@ -1,0 +1,62 @@
+import { writeFileSync } from "node:fs"
+import { join, resolve } from "node:path"
+import * as Effect from "effect/Effect"
+import { installShellHooks, shellLayerProblem, shellQuote } from "../../services/lib/shell/hook-files.ts"
+import type { FswatchConfig, ProxyConfig, ShimConfig } from "../../spec/bus.ts"
+import { misuse } from "../../spec/errors.ts"
+import { agentIo } from "../api/options.ts"
+import { attempt } from "../attempt.ts"
+import { runAgent } from "../session/agent.ts"
+import { shimFolder } from "../session/layers.ts"
+import { freePort, Routes } from "../session/routes.ts"
+import { openProject, type Project } from "../store/project.ts"
+import { type ServiceOptions, startAlone, untilAborted } from "./solo.ts"
+
+export const proxyAlone = Effect.fnUntraced(function* (project: Project, options: ServiceOptions) {
+  const { env } = project
+  const routes = new Routes(options.port || (yield* attempt(freePort)), options.upstreams ?? {})
+  const variables = yield* attempt(() => [
+    `ANTHROPIC_BASE_URL=${routes.redirect("anthropic", env.ANTHROPIC_BASE_URL || "https://api.anthropic.com")}`,
+    `OPENAI_BASE_URL=${routes.redirect("openai", env.OPENAI_BASE_URL || "https://api.openai.com/v1")}`,
+  ])
+  const { port, secret, upstreams } = routes
+  yield* startAlone(project, "proxy", options, (): ProxyConfig => ({ port, secret, routes: upstreams, rules: {} }), [
+    secret,
+  ])
+  for (const message of variables) options.onProgress?.({ message })
+  return yield* untilAborted(options)
+})
+
+export const fswatchAlone = Effect.fnUntraced(function* (project: Project, options: ServiceOptions) {
+  const root = yield* attempt(() => openProject(resolve(project.cwd, options.args?.[0] ?? "."), project.env).cwd)
+  yield* startAlone(
+    project,
+    "fswatch",
+    options,
+    (launchDir): FswatchConfig => ({ root, store: join(launchDir, "fs"), include: [], follow: true }),
+  )
+  options.onProgress?.({ message: `Watching ${root}` })
+  return yield* untilAborted(options)
+})
+
+export const shimAlone = Effect.fnUntraced(function* (project: Project, options: ServiceOptions) {
+  const { args = [] } = options
+  const problem = shellLayerProblem()
+  if (problem) return yield* misuse(`The shell layer cannot run here, because ${problem}.`)
+  if (args.length === 0) return yield* misuse("Name the command after --, as in: orca service shim -- npm test")
+  const launchDir = yield* startAlone(
+    project,
+    "shim",
+    options,
+    (dir): ShimConfig => ({ dir: shimFolder(dir), replaying: false }),
+  )
+  const command = join(launchDir, "run")
+  const script = installShellHooks(shimFolder(launchDir), project.env, false).script('set -- /bin/bash -c "$1"')
+  writeFileSync(command, script, { mode: 0o700 })
+  // One argument is a command line. Several are the words of one.
+  const line =
+    args.length === 1 ? args : [args.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word))).join(" ")]
+  const launch = { command, args: line, env: { ...project.env, ORCA_COMMAND: undefined } }
+  const { exitCode } = yield* runAgent(launch, project.cwd, agentIo(options, "none"), launchDir)
+  return { exitCode }
+})

@@ -1,0 +1,78 @@
+import { randomBytes } from "node:crypto"
+import { existsSync, readdirSync } from "node:fs"
+import { basename, dirname, join, resolve } from "node:path"
+import { isRunLocked } from "../../services/lib/run-lock.ts"
+import { messageOf, OrcaError } from "../../spec/errors.ts"
+import { runPaths } from "../../spec/layout.ts"
+import { type Manifest, RUN_ID } from "../../spec/manifest.ts"
+import { type Run, readManifest, readRun } from "../../spec/reader.ts"
+import type { Project } from "./project.ts"
+
+/** Tells an agent's own orca commands which run they are inside. */
+export const RUN_VARIABLE = "ORCA_RUN_ID"
+
+export interface StoredRun {
+  readonly dir: string
+  readonly manifest: Manifest
+}
+
+export interface UnreadableRun {
+  readonly dir: string
+  readonly problem: string
+}
+
+export type RunState = Manifest["status"] | "died"
+
+export const newRunId = (): string => `run_${randomBytes(6).toString("hex")}`
+
+export const stateOf = ({ dir, manifest }: StoredRun): RunState =>
+  manifest.status === "recording" && !isRunLocked(dir) ? "died" : manifest.status
+
+const runIds = ({ runs }: Project): string[] =>
+  existsSync(runs) ? readdirSync(runs).filter((name) => RUN_ID.test(name)) : []
+
+/** Newest first. */
+export function scanRuns(project: Project): { runs: StoredRun[]; unreadable: UnreadableRun[] } {
+  const runs: StoredRun[] = []
+  const unreadable: UnreadableRun[] = []
+  for (const dir of runIds(project).map((id) => join(project.runs, id))) {
+    try {
+      runs.push({ dir, manifest: readManifest(dir) })
+    } catch (cause) {
+      unreadable.push({ dir, problem: messageOf(cause) })
+    }
+  }
+  return { runs: runs.sort((a, b) => (a.manifest.startedAt < b.manifest.startedAt ? 1 : -1)), unreadable }
+}
+
+const notFound = (message: string): OrcaError => new OrcaError({ reason: "no-such-run", message })
+
+function lastRecording(project: Project): string {
+  const last = scanRuns(project).runs.find(
+    ({ manifest }) => manifest.mode === "record" && manifest.id !== project.env[RUN_VARIABLE],
+  )
+  if (!last)
+    throw notFound(
+      `There is no recording in ${project.root}. Make one with \`orca record claude\`, or try \`orca quickstart\`.`,
+    )
+  return last.dir
+}
+
+/** A run is `last`, an id, a unique prefix of one, or a path. Returns its folder. */
+export function findRun(project: Project, name = "last"): string {
+  if (name === "last") return lastRecording(project)
+  const prefix = `run_${name.toLowerCase().replace(/^run_/, "")}`
+  const [id, ...others] = name === "" ? [] : runIds(project).filter((candidate) => candidate.startsWith(prefix))
+  if (id && others.length === 0) return join(project.runs, id)
+  const path = resolve(project.cwd, name)
+  const dir = /^(manifest\.json|events\.jsonl)$/.test(basename(path)) ? dirname(path) : path
+  if (existsSync(runPaths(dir).manifest)) return dir
+  if (id)
+    throw new OrcaError({
+      reason: "ambiguous-run",
+      message: `"${name}" could be ${[id, ...others].slice(0, 5).join(", ")}. Give more of the id.`,
+    })
+  throw notFound(`There is no run "${name}" in ${project.root}. \`orca list\` shows the runs.`)
+}
+
+export const openRun = (project: Project, name?: string): Run => readRun(findRun(project, name))

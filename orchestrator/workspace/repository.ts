@@ -1,0 +1,63 @@
+// Gives a replay its own `.git`, as it was when the recording began.
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { git } from "../../services/lib/git.ts"
+import {
+  gitFolders,
+  historyFolder,
+  type RepositoryState,
+  readRepositoryState,
+  SAFE_SETTING,
+  STATE_FILE,
+} from "../../services/lib/snapshots/git-state.ts"
+import { packFolder } from "../../services/lib/snapshots/object-store.ts"
+import { removeFolder } from "../session/private-folder.ts"
+import { cloneInto } from "./clone.ts"
+
+const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", " ")}"`
+
+function configText(settings: RepositoryState["config"]): string {
+  const sections = settings
+    .filter(([key]) => new RegExp(SAFE_SETTING).test(key))
+    .map(([key, value]) => {
+      const [section, ...rest] = key.split(".")
+      const name = rest.pop()
+      return `[${section}${rest.length > 0 ? ` ${quoted(rest.join("."))}` : ""}]\n\t${name} = ${quoted(value)}\n`
+    })
+  return ["[core]\n\trepositoryformatversion = 0\n\tbare = false\n\tlogallrefupdates = true\n", ...sections].join("")
+}
+
+function writeState(gitDir: string, state: RepositoryState): void {
+  for (const folder of ["objects/pack", "refs/heads", "refs/tags"]) mkdirSync(join(gitDir, folder), { recursive: true })
+  for (const [name, base64] of Object.entries(state.files).filter(([file]) => STATE_FILE.test(file))) {
+    mkdirSync(dirname(join(gitDir, name)), { recursive: true })
+    writeFileSync(join(gitDir, name), base64, "base64")
+  }
+  writeFileSync(join(gitDir, "config"), configText(state.config))
+}
+
+/** Objects are copied. With alternates or hard links, git would touch the times of the user's own. */
+export async function restoreRepository(
+  target: string,
+  checkout: string,
+  store: string,
+  commit: string | undefined,
+): Promise<string[]> {
+  const state = readRepositoryState(store)
+  if (!state) return []
+  const gitDir = join(target, ".git")
+  writeState(gitDir, state)
+  const common = (await gitFolders(checkout))?.common
+  if (common) for (const folder of ["objects", "modules"]) cloneInto(join(common, folder), join(gitDir, folder))
+  // Only the first snapshot is in packs, so nothing from later in the run comes along.
+  cloneInto(packFolder(store), packFolder(gitDir))
+  const history = historyFolder(store)
+  for (const pack of existsSync(history) ? readdirSync(history) : []) {
+    await git(target, ["index-pack", "--stdin"], { input: readFileSync(join(history, pack)) })
+  }
+  if (!commit || (await git(target, ["rev-list", "--quiet", "--max-count=50", "HEAD"])) !== undefined) return []
+  removeFolder(gitDir)
+  return [
+    `The git history of commit ${commit.slice(0, 12)} is neither in the run nor in this checkout, so the replay had no repository.`,
+  ]
+}

@@ -1,0 +1,39 @@
+import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs"
+import { type BuildOptions, build } from "esbuild"
+import { writeLicences } from "./licences.ts"
+
+const common: BuildOptions = {
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20.19",
+  mainFields: ["module", "main"],
+  minify: true,
+  metafile: true,
+  legalComments: "none",
+  loader: { ".bash": "text" },
+  banner: {
+    js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
+  },
+}
+
+const services = readdirSync("services").filter((name) => existsSync(`services/${name}/main.ts`))
+
+// Each process is bundled apart, so that it loads none of the library code that only another one uses.
+const bundles: BuildOptions[] = [
+  {
+    outdir: "dist",
+    entryPoints: { orca: "orchestrator/cli/main.ts", index: "orchestrator/api/index.ts", plugin: "spec/plugin.ts" },
+  },
+  { outdir: "dist/quickstart", entryPoints: ["orchestrator/quickstart/agent.ts"] },
+  ...services.map((name) => ({ outdir: `dist/services/${name}`, entryPoints: [`services/${name}/main.ts`] })),
+]
+
+rmSync("dist", { recursive: true, force: true })
+const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })))
+chmodSync("dist/orca.js", 0o755)
+writeLicences(
+  results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {})),
+  "dist/THIRD-PARTY-LICENSES.txt",
+)

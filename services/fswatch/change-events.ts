@@ -1,0 +1,49 @@
+import { setImmediate as yieldToBus } from "node:timers/promises"
+import { groupBy } from "../../spec/collections.ts"
+import { LIMITS } from "../../spec/limits.ts"
+import type { Reporter, Stamp } from "../lib/bus/reporter.ts"
+import { diffFiles } from "../lib/line-diff.ts"
+import type { ObjectStore } from "../lib/snapshots/object-store.ts"
+import type { TreeEntry } from "../lib/snapshots/objects.ts"
+import type { FileChange } from "../lib/snapshots/trees.ts"
+import type { Omission } from "./scanner.ts"
+
+/** After this long on one snapshot's diffs, its other changes are listed without them. */
+const DIFF_BUDGET_MS = 2000
+const MOST_NAMED_PATHS = 200
+
+const MIB = 1024 * 1024
+const WHY: Partial<Record<Omission, string>> = {
+  "too-large": `larger than ${LIMITS.fileBytes / MIB} MiB`,
+  "over-limit": `past the limit of ${LIMITS.snapshotFiles} files or ${LIMITS.snapshotBytes / MIB} MiB`,
+  unreadable: "unreadable",
+}
+
+/** Ignored and credential files are left out by design, and are no gap. */
+export function reportLeftOut(reporter: Reporter, snapshot: Stamp, leftOut: ReadonlyMap<string, Omission>): void {
+  for (const [omission, group] of groupBy(leftOut, ([, why]) => why)) {
+    if (!WHY[omission]) continue
+    const paths = group.slice(0, MOST_NAMED_PATHS).map(([path]) => path)
+    const others = group.length > 3 ? ` and ${group.length - 3} more` : ""
+    const message = `Left out of the snapshots as ${WHY[omission]}: ${paths.slice(0, 3).join(", ")}${others}.`
+    reporter.report("gap", { reason: omission, message, paths }, { causes: [snapshot.id] })
+  }
+}
+
+export async function reportChanges(
+  reporter: Reporter,
+  store: ObjectStore,
+  snapshot: Stamp,
+  changes: readonly FileChange[],
+): Promise<void> {
+  const deadline = performance.now() + DIFF_BUDGET_MS
+  const content = (entry: TreeEntry | undefined): Buffer => (entry ? store.read("blob", entry.oid) : Buffer.alloc(0))
+  for (const { path, before, after } of changes) {
+    await yieldToBus()
+    await reporter.room()
+    const lines = performance.now() < deadline ? diffFiles(content(before), content(after)) : undefined
+    const status = before ? (after ? "modified" : "deleted") : "added"
+    const options = { stamp: reporter.stamp(snapshot), causes: [snapshot.id] }
+    reporter.report("fs.change", { path, status, before: before?.oid, after: after?.oid, ...lines }, options)
+  }
+}

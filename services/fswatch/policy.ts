@@ -1,0 +1,36 @@
+// Decides what goes into a snapshot.
+import { STORE_FOLDER } from "../../spec/layout.ts"
+import { isCredentialPath } from "../lib/snapshots/credential-files.ts"
+import { type IgnoreChain, isIgnored } from "./ignore-rules.ts"
+
+/** `partly` is an ignored folder that holds something forced. */
+export type Verdict = "capture" | "partly" | "forced" | "ignored" | "credential" | "never"
+
+export interface Scope {
+  readonly chain: IgnoreChain
+  /** The verdict on the folder itself. */
+  readonly verdict: Verdict
+}
+
+function* foldersAbove(path: string): Generator<string> {
+  for (let slash = path.indexOf("/"); slash > 0; slash = path.indexOf("/", slash + 1)) yield path.slice(0, slash)
+}
+
+export class Policy {
+  readonly #forced: Set<string>
+  readonly #holdingForced: Set<string>
+
+  constructor(forced: readonly string[]) {
+    this.#forced = new Set(forced)
+    this.#holdingForced = new Set(forced.flatMap((path) => [...foldersAbove(path)]))
+  }
+
+  judge(scope: Scope, path: string, name: string, isFolder: boolean): Verdict {
+    if (name === STORE_FOLDER || path === ".git") return "never"
+    if (name.toLowerCase() === ".git") return "ignored"
+    if (isCredentialPath(path, isFolder)) return "credential"
+    if (scope.verdict === "forced" || this.#forced.has(path)) return "forced"
+    if (scope.verdict !== "partly" && !isIgnored(scope.chain, path, isFolder)) return "capture"
+    return isFolder && this.#holdingForced.has(path) ? "partly" : "ignored"
+  }
+}

@@ -1,0 +1,164 @@
+// Brings the picture of the workspace up to date, reading only what may have changed.
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs"
+import { LIMITS } from "../../spec/limits.ts"
+import { childPath, diskPath, nameFromBytes } from "../lib/snapshots/names.ts"
+import type { ObjectStore } from "../lib/snapshots/object-store.ts"
+import type { IgnoreBase, StatRow } from "../lib/snapshots/start-state.ts"
+import { type File, type Folder, isFolder, isUnchanged, markChanged, modeOf, statRow, writeTree } from "./folder.ts"
+import { readRules, withRules } from "./ignore-rules.ts"
+import { Policy, type Scope, type Verdict } from "./policy.ts"
+import type { Watcher } from "./watcher.ts"
+
+export type Omission = "ignored" | "credential" | "too-large" | "over-limit" | "unreadable"
+
+export interface Scan {
+  readonly tree: string
+  readonly mtimes: Record<string, number>
+  /** Paths that this scan is the first to leave out. */
+  readonly leftOut: ReadonlyMap<string, Omission>
+}
+
+const identityOf = (stats: Stats): string => `${stats.ino} ${stats.birthtimeMs}`
+const hasVanished = (cause: unknown): boolean => /^(ENOENT|ENOTDIR)$/.test((cause as NodeJS.ErrnoException).code ?? "")
+
+function listNames(path: string | Buffer): string[] {
+  const names = readdirSync(path)
+  return names.some((name) => name.includes("\ufffd")) ? readdirSync(path, "buffer").map(nameFromBytes) : names
+}
+
+export class Scanner {
+  readonly top: Folder
+  /** What an earlier run saw, which spares reading unchanged files in the first scan. */
+  earlier?: ReadonlyMap<string, StatRow>
+  readonly #policy: Policy
+  readonly #base: Scope
+  readonly #everLeftOut = new Set<string>()
+  #leftOut = new Map<string, Omission>()
+  #mtimes: Record<string, number> = {}
+  #entries = 0
+  #bytes = 0
+
+  constructor(
+    private readonly root: string,
+    private readonly store: ObjectStore,
+    private readonly watcher: Watcher,
+    ignore: IgnoreBase,
+  ) {
+    this.#policy = new Policy(ignore.forced)
+    this.#base = { chain: withRules([], "", ignore.rules), verdict: "capture" }
+    this.top = { path: "", children: new Map(), row: [0, 0], identity: "", scope: this.#base }
+    watcher.add(this.top, root)
+    watcher.doubt()
+  }
+
+  scan(): Scan {
+    this.#leftOut = new Map()
+    this.#mtimes = Object.create(null)
+    const changes = this.watcher.take()
+    if (!changes) this.#scanFolder(this.top)
+    for (const [folder, names] of changes ?? []) {
+      if (!this.watcher.isWatching(folder)) continue
+      if (names.includes(".gitignore")) this.#scanFolder(folder)
+      else for (const name of new Set(names)) this.#update(folder, name, false)
+    }
+    return { tree: writeTree(this.top, this.store), mtimes: this.#mtimes, leftOut: this.#leftOut }
+  }
+
+  #scanFolder(folder: Folder): void {
+    const path = diskPath(this.root, folder.path)
+    const names = listNames(path)
+    const { chain } = folder.parent?.scope ?? this.#base
+    const rules = names.includes(".gitignore") ? readRules(`${path}/.gitignore`) : ""
+    folder.scope = { verdict: folder.scope.verdict, chain: rules === "" ? chain : withRules(chain, folder.path, rules) }
+    for (const name of new Set([...names, ...folder.children.keys()])) this.#update(folder, name, true)
+  }
+
+  #update(folder: Folder, name: string, deep: boolean): void {
+    const path = childPath(folder.path, name)
+    const known = folder.children.get(name)
+    let entry: File | Folder | undefined
+    try {
+      const stats = lstatSync(diskPath(this.root, path), { throwIfNoEntry: false })
+      entry = stats && this.#read(folder, name, stats, deep)
+    } catch (cause) {
+      const failedPath = (cause as NodeJS.ErrnoException).path ?? ""
+      // Trouble with the store fails the whole snapshot. Trouble with one of the user's files leaves out that file.
+      if (!failedPath.startsWith(this.root) || failedPath.startsWith(this.store.dir)) throw cause
+      if (!hasVanished(cause)) this.#leaveOut(path, "unreadable")
+    }
+    if (entry === known) return
+    if (known) this.#forget(known)
+    if (entry) folder.children.set(name, entry)
+    else folder.children.delete(name)
+    if (isFolder(entry) || isFolder(known) || entry?.oid !== known?.oid || entry?.mode !== known?.mode)
+      markChanged(folder)
+  }
+
+  #read(folder: Folder, name: string, stats: Stats, deep: boolean): File | Folder | undefined {
+    const path = childPath(folder.path, name)
+    const known = folder.children.get(name)
+    if (!stats.isDirectory() && !stats.isFile() && !stats.isSymbolicLink()) return undefined
+    // What has been captured stays captured, or a new ignore rule would look like a deletion.
+    const isKnown = known !== undefined && isFolder(known) === stats.isDirectory()
+    const verdict = isKnown ? "capture" : this.#policy.judge(folder.scope, path, name, stats.isDirectory())
+    if (verdict === "never") return undefined
+    if (verdict === "ignored" || verdict === "credential") return this.#leaveOut(path, verdict)
+    const isFull = this.#entries >= LIMITS.snapshotFiles || this.#bytes + stats.size > LIMITS.snapshotBytes
+    if (!stats.isDirectory() && stats.size > LIMITS.fileBytes) return this.#leaveOut(path, "too-large")
+    if (isFull && !isKnown) return this.#leaveOut(path, "over-limit")
+    if (!stats.isDirectory()) return this.#readFile(path, stats, isFolder(known) ? undefined : known)
+    const isSame = isFolder(known) && known.identity === identityOf(stats)
+    if (isSame && deep) this.#scanFolder(known)
+    return isSame ? known : this.#readFolder(folder, path, stats, isFolder(known) ? known.scope.verdict : verdict)
+  }
+
+  #readFolder(parent: Folder, path: string, stats: Stats, verdict: Verdict): Folder {
+    const row = [stats.mode & 0o777, stats.mtimeMs] as const
+    const folder: Folder = {
+      path,
+      parent,
+      children: new Map(),
+      row,
+      identity: identityOf(stats),
+      scope: { chain: [], verdict },
+    }
+    // Watch first, so that nothing written during the scan is missed.
+    this.watcher.add(folder, diskPath(this.root, path))
+    this.#entries++
+    try {
+      this.#scanFolder(folder)
+    } catch (cause) {
+      this.#forget(folder)
+      throw cause
+    }
+    return folder
+  }
+
+  #readFile(path: string, stats: Stats, known: File | undefined): File {
+    if (known && isUnchanged(known.row, stats)) return known
+    const now = Date.now()
+    const earlier = this.earlier?.get(path)
+    let oid = isUnchanged(earlier, stats) ? earlier?.[5] : undefined
+    if (!oid || !this.store.isPacked(oid)) {
+      const file = diskPath(this.root, path)
+      oid = this.store.write("blob", stats.isSymbolicLink() ? readlinkSync(file, "buffer") : readFileSync(file))
+    }
+    if (known?.row[1] !== stats.mtimeMs) this.#mtimes[path] = stats.mtimeMs
+    this.#entries++
+    this.#bytes += stats.size
+    return { mode: modeOf(stats), oid, row: statRow(stats, oid, now) }
+  }
+
+  #leaveOut(path: string, why: Omission): undefined {
+    if (!this.#everLeftOut.has(path)) this.#leftOut.set(path, why)
+    this.#everLeftOut.add(path)
+  }
+
+  #forget(entry: File | Folder): void {
+    this.#entries--
+    this.#bytes -= entry.row[2] ?? 0
+    if (!isFolder(entry)) return
+    this.watcher.remove(entry)
+    for (const child of entry.children.values()) this.#forget(child)
+  }
+}

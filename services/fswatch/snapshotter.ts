@@ -1,0 +1,130 @@
+import { join } from "node:path"
+import type { FswatchConfig } from "../../spec/bus.ts"
+import { messageOf } from "../../spec/errors.ts"
+import type { EventData } from "../../spec/events.ts"
+import type { Reporter } from "../lib/bus/reporter.ts"
+import { readIfPresent, writeAtomically } from "../lib/files.ts"
+import { gitFolders } from "../lib/snapshots/git-state.ts"
+import { ObjectStore } from "../lib/snapshots/object-store.ts"
+import { readStartState, type StartState, writeStoreJson } from "../lib/snapshots/start-state.ts"
+import { diffTrees } from "../lib/snapshots/trees.ts"
+import { reportChanges, reportLeftOut } from "./change-events.ts"
+import { statRows } from "./folder.ts"
+import { gitIgnoreBase } from "./ignore-rules.ts"
+import { captureRepository, packHistory } from "./repository.ts"
+import { type Scan, Scanner } from "./scanner.ts"
+import type { Watcher } from "./watcher.ts"
+
+type Reason = EventData<"fs.snapshot">["reason"]
+
+/** Sharing is only a saving, so an earlier run that cannot be read is passed over. */
+function readEarlier(store: string | undefined): StartState | undefined {
+  try {
+    return store ? readStartState(store) : undefined
+  } catch {
+    return undefined
+  }
+}
+
+export class Snapshotter {
+  /** Diffs and history are worked out after the agent has been let go. */
+  #background: Promise<unknown> = Promise.resolve()
+  #lastTree?: string
+
+  private constructor(
+    private readonly store: ObjectStore,
+    private readonly scanner: Scanner,
+    private readonly watcher: Watcher,
+    private readonly reporter: Reporter,
+    /** Holds the last tree, for a restarted service to go on from. */
+    private readonly lastTreeFile: string,
+  ) {}
+
+  /** Takes the first snapshot, unless this run has one already. */
+  static async start(
+    config: FswatchConfig,
+    watcher: Watcher,
+    reporter: Reporter,
+    launchDir: string,
+  ): Promise<Snapshotter> {
+    const lastTreeFile = join(launchDir, "last-tree")
+    const lastTree = readIfPresent(lastTreeFile)?.toString()
+    const earlier = readEarlier(lastTree ? config.store : config.earlier)
+    const store = lastTree ? new ObjectStore(config.store) : ObjectStore.create(config.store, earlier && config.earlier)
+    const folders = lastTree ? undefined : await gitFolders(config.root)
+    const [found, repository] = await Promise.all([
+      earlier && (lastTree || config.sameRules) ? earlier.ignore : gitIgnoreBase(config.root, folders?.common),
+      folders && captureRepository(config.root, folders),
+    ])
+    const ignore = { rules: found.rules, forced: [...found.forced, ...config.include] }
+    const scanner = new Scanner(config.root, store, watcher, ignore)
+    const snapshotter = new Snapshotter(store, scanner, watcher, reporter, lastTreeFile)
+    snapshotter.#lastTree = lastTree
+    if (lastTree) return snapshotter
+
+    scanner.earlier = earlier && new Map(earlier.entries.map(([path, ...row]) => [path, row]))
+    const scan = store.packing(() => scanner.scan())
+    scanner.earlier = undefined
+    writeStoreJson(store.dir, "start", {
+      entries: statRows(scanner.top),
+      leftOut: [...scan.leftOut.keys()],
+      ignore,
+    } satisfies StartState)
+    snapshotter.#report({ ...scan, mtimes: {} }, "start")
+    if (repository) {
+      writeStoreJson(store.dir, "git", repository.state)
+      snapshotter.#later(async () => {
+        if (await packHistory(config.root, store, repository, config.earlier)) return
+        const message = "The unpushed git history could not be kept, so a replay will need it from the checkout."
+        reporter.report("gap", { reason: "history", message })
+      })
+    }
+    return snapshotter
+  }
+
+  take(reason: Reason, cause?: string): void {
+    // A write through a memory map or another hard link raises no event, so the last snapshot trusts none.
+    if (reason === "end") this.watcher.doubt()
+    try {
+      const scan = this.scanner.scan()
+      if (reason !== "change" || scan.tree !== this.#lastTree) this.#report(scan, reason, cause)
+    } catch (error) {
+      this.watcher.doubt()
+      this.#reportFailure(error, cause)
+    }
+  }
+
+  async finish(): Promise<void> {
+    this.take("end")
+    await this.#background
+  }
+
+  #report({ tree, mtimes, leftOut }: Scan, reason: Reason, cause?: string): void {
+    const changes = this.#lastTree ? [...diffTrees([this.store, this.store], this.#lastTree, tree)] : []
+    if (tree !== this.#lastTree) writeAtomically(this.lastTreeFile, tree)
+    this.#lastTree = tree
+    const stamp = this.reporter.stamp()
+    const data = {
+      reason,
+      tree,
+      changed: changes.length,
+      mtimes: Object.keys(mtimes).length > 0 ? { ...mtimes } : undefined,
+    }
+    this.reporter.report("fs.snapshot", data, { stamp, causes: [cause] })
+    reportLeftOut(this.reporter, stamp, leftOut)
+    if (changes.length > 0) this.#later(() => reportChanges(this.reporter, this.store, stamp, changes))
+  }
+
+  #later(work: () => Promise<void>): void {
+    const running = work().catch((error) => this.#reportFailure(error))
+    this.#background = Promise.all([this.#background, running]).then(() => {})
+  }
+
+  #reportFailure(error: unknown, cause?: string): void {
+    this.reporter.report(
+      "gap",
+      { reason: "snapshot", message: `A snapshot failed: ${messageOf(error)}`, lost: true },
+      { causes: [cause] },
+    )
+  }
+}

@@ -1,0 +1,30 @@
+import { constants, copyFileSync, linkSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../spec/layout.ts"
+
+export function makePrivateFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER })
+}
+
+/** A reader, or a crash, finds the old content or the new and never a part. */
+export function writeAtomically(path: string, content: string | Uint8Array): void {
+  const draft = `${path}.${process.pid}.tmp`
+  writeFileSync(draft, content, { mode: PRIVATE_FILE })
+  renameSync(draft, path)
+}
+
+export function readIfPresent(path: string): Buffer | undefined {
+  try {
+    return readFileSync(path)
+  } catch {
+    return undefined
+  }
+}
+
+/** Shares a file that will never change. A link cannot cross filesystems. */
+export function linkOrCopy(source: string, target: string): void {
+  try {
+    linkSync(source, target)
+  } catch {
+    copyFileSync(source, target, constants.COPYFILE_FICLONE)
+  }
+}

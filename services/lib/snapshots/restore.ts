@@ -1,0 +1,36 @@
+import { chmodSync, lutimesSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs"
+import { diskPath, nameFromBytes, nameToBytes } from "./names.ts"
+import type { ObjectStore } from "./object-store.ts"
+import { MODE } from "./objects.ts"
+import type { StatRow } from "./start-state.ts"
+import { walkTree } from "./trees.ts"
+
+export interface RestoreOptions {
+  readonly stats?: ReadonlyMap<string, StatRow>
+  /** Maps the target of each symbolic link. */
+  readonly retarget?: (target: string) => string
+}
+
+/** Writes a tree into an empty folder. Nothing is overwritten, so no write can pass through a link. */
+export function restoreTree(
+  store: ObjectStore,
+  tree: string,
+  target: string,
+  { stats, retarget = String }: RestoreOptions = {},
+): void {
+  const entries = [...walkTree(store, tree)]
+  for (const { path, mode, oid } of entries) {
+    const file = diskPath(target, path)
+    if (mode === MODE.folder) mkdirSync(file)
+    else if (mode === MODE.link) symlinkSync(nameToBytes(retarget(nameFromBytes(store.read("blob", oid)))), file)
+    else writeFileSync(file, store.read("blob", oid), { flag: "wx", mode: mode === MODE.executable ? 0o755 : 0o644 })
+  }
+  // Afterwards, because writing into a folder changes its time.
+  for (const { path, mode } of entries) {
+    const [permissions, mtimeMs] = stats?.get(path) ?? []
+    if (permissions === undefined || mtimeMs === undefined) continue
+    const file = diskPath(target, path)
+    if (mode !== MODE.link) chmodSync(file, (permissions & 0o777) | (mode === MODE.folder ? 0o700 : 0o400))
+    lutimesSync(file, mtimeMs / 1000, mtimeMs / 1000)
+  }
+}

@@ -1,0 +1,45 @@
+import { childPath } from "./names.ts"
+import { MODE, type TreeEntry } from "./objects.ts"
+
+export interface TreeSource {
+  readTree(oid: string): TreeEntry[]
+}
+
+export interface FileChange {
+  readonly path: string
+  readonly before?: TreeEntry
+  readonly after?: TreeEntry
+}
+
+const folderOid = (entry: TreeEntry | undefined): string | undefined =>
+  entry?.mode === MODE.folder ? entry.oid : undefined
+const fileOf = (entry: TreeEntry | undefined): TreeEntry | undefined =>
+  entry?.mode === MODE.folder ? undefined : entry
+
+/** The files and links that differ between two trees, each read from its own store. Equal folders are not opened. */
+export function* diffTrees(
+  sources: readonly [TreeSource, TreeSource],
+  beforeTree: string | undefined,
+  afterTree: string | undefined,
+  folder = "",
+): Generator<FileChange> {
+  if (beforeTree === afterTree) return
+  const entries = (source: TreeSource, oid: string | undefined): Map<string, TreeEntry> =>
+    new Map((oid ? source.readTree(oid) : []).map((entry) => [entry.name, entry]))
+  const [old, now] = [entries(sources[0], beforeTree), entries(sources[1], afterTree)]
+  for (const name of new Set([...old.keys(), ...now.keys()])) {
+    const path = childPath(folder, name)
+    const [before, after] = [fileOf(old.get(name)), fileOf(now.get(name))]
+    if (before?.oid !== after?.oid || before?.mode !== after?.mode) yield { path, before, after }
+    yield* diffTrees(sources, folderOid(old.get(name)), folderOid(now.get(name)), path)
+  }
+}
+
+/** Every entry, a folder before what is in it. */
+export function* walkTree(source: TreeSource, tree: string, folder = ""): Generator<TreeEntry & { path: string }> {
+  for (const entry of source.readTree(tree)) {
+    const path = childPath(folder, entry.name)
+    yield { ...entry, path }
+    if (entry.mode === MODE.folder) yield* walkTree(source, entry.oid, path)
+  }
+}

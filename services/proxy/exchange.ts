@@ -1,0 +1,73 @@
+import type { IncomingHttpHeaders } from "node:http"
+import type { Ending } from "../../spec/events.ts"
+import { LIMITS } from "../../spec/limits.ts"
+import type { Stamp } from "../lib/bus/reporter.ts"
+
+/** Keeps a body up to the size limit, and only counts the rest. */
+export class BodyCapture {
+  #chunks: Buffer[] = []
+  size = 0
+
+  get isTruncated(): boolean {
+    return this.size > LIMITS.bodyBytes
+  }
+
+  get chunks(): readonly Buffer[] {
+    return this.#chunks
+  }
+
+  add(chunk: Buffer): void {
+    this.size += chunk.length
+    if (!this.isTruncated) this.#chunks.push(chunk)
+  }
+
+  bytes(): Buffer {
+    if (this.#chunks.length !== 1) this.#chunks = [Buffer.concat(this.#chunks)]
+    return this.#chunks[0] as Buffer
+  }
+}
+
+/** A request as it came from the agent. */
+export interface Call {
+  readonly method: string
+  readonly route: string
+  /** The path and query at the upstream. */
+  readonly path: string
+  readonly headers: IncomingHttpHeaders
+  readonly body: BodyCapture
+}
+
+/** A response as it went to the agent, or as much as has gone so far. */
+export class Answer {
+  readonly body = new BodyCapture()
+  readonly timing: [ms: number, bytes: number][] = []
+  readonly startedAt = performance.now()
+  status = 0
+  headers: IncomingHttpHeaders = {}
+  ending: Ending = "complete"
+  failure?: string
+  snapshotLate?: true
+  end?: { readonly stamp: Stamp; readonly durationMs: number }
+  #elapsed = 0
+
+  add(chunk: Buffer): void {
+    this.body.add(chunk)
+    if (this.body.isTruncated) return
+    const elapsed = Math.round(performance.now() - this.startedAt)
+    const last = this.timing.at(-1)
+    if (last && elapsed === this.#elapsed) last[1] += chunk.length
+    else this.timing.push([elapsed - this.#elapsed, chunk.length])
+    this.#elapsed = elapsed
+  }
+}
+
+const HOP_BY_HOP = /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/i
+
+/** In the flat form of `rawHeaders`, which keeps their order, case and repeats. */
+export const endToEndHeaders = (raw: readonly string[]): string[] =>
+  raw.filter((_, index) => !HOP_BY_HOP.test(raw[index - (index % 2)] ?? ""))
+
+export const storedHeaders = (headers: IncomingHttpHeaders): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(headers).flatMap(([name, value]) => (HOP_BY_HOP.test(name) ? [] : [[name, String(value)]])),
+  )

@@ -1,0 +1,105 @@
+// Passes one call to its upstream and the response back, a chunk at a time.
+import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http"
+import { messageOf } from "../../spec/errors.ts"
+import type { Ending } from "../../spec/events.ts"
+import { type Answer, type Call, endToEndHeaders } from "./exchange.ts"
+import { breakOff, errorBody, respondWithJson } from "./respond.ts"
+import type { Upstream } from "./upstream.ts"
+
+export interface Forwarding {
+  readonly upstream: Upstream
+  readonly call: Call
+  readonly answer: Answer
+  readonly request: IncomingMessage
+  readonly response: ServerResponse
+  /** The whole request has gone upstream, and the model is thinking. */
+  onSent(): void
+  /** Calls `proceed` when the response may go to the agent. */
+  whenReady(proceed: () => void): void
+  onEnd(): void
+}
+
+export function forward({ upstream, call, answer, request, response, onSent, whenReady, onEnd }: Forwarding): void {
+  let outgoing: ClientRequest
+  let hasEnded = false
+
+  const end = (ending: Ending, failure?: string): void => {
+    if (hasEnded) return
+    hasEnded = true
+    answer.ending = ending
+    answer.failure = failure
+    onEnd()
+  }
+
+  const relay = (incoming: IncomingMessage): void => {
+    if (hasEnded) return
+    answer.status = incoming.statusCode ?? 502
+    answer.headers = incoming.headers
+    response.writeHead(answer.status, incoming.statusMessage, endToEndHeaders(incoming.rawHeaders))
+    if (incoming.readableLength === 0) response.flushHeaders()
+    const finish = (): void => {
+      // What arrived before the connection dropped is still in the buffer.
+      for (let chunk = incoming.read(); chunk !== null; chunk = incoming.read()) pass(chunk)
+      if (incoming.complete) {
+        response.end()
+        end("complete")
+      } else {
+        breakOff(response)
+        end("upstream-failed", "The upstream dropped the connection in mid-response.")
+      }
+    }
+    const pass = (chunk: Buffer): boolean => {
+      answer.add(chunk)
+      return response.write(chunk)
+    }
+    // Reading all that is buffered turns a burst of small frames into one write, and delays none of them.
+    const pump = (): void => {
+      while (!response.writableNeedDrain) {
+        const chunk: Buffer | null = incoming.read()
+        if (chunk === null) break
+        pass(chunk)
+      }
+    }
+    if (incoming.destroyed) {
+      finish()
+      return
+    }
+    response.on("drain", pump)
+    incoming.on("readable", pump).on("close", finish)
+  }
+
+  const send = (): void => {
+    const attempt = upstream.request(call.method, call.path, endToEndHeaders(request.rawHeaders))
+    let hasResponse = false
+    outgoing = attempt
+    attempt.on("finish", onSent)
+    attempt.on("response", (incoming) => {
+      hasResponse = true
+      incoming.on("error", () => {})
+      whenReady(() => relay(incoming))
+    })
+    attempt.on("error", (error: NodeJS.ErrnoException) => {
+      if (hasEnded || hasResponse) return
+      // A pooled connection that the upstream had already closed is our doing, and the agent must not see it.
+      const wasStale = attempt.reusedSocket && (error.code === "ECONNRESET" || error.code === "EPIPE")
+      if (wasStale && !call.body.isTruncated && performance.now() - answer.startedAt < STALE_WITHIN_MS) return send()
+      const failure = `orca could not reach ${upstream.origin}: ${messageOf(error)}`
+      respondWithJson(response, answer, 502, errorBody(call, failure))
+      request.resume()
+      end("complete", failure)
+    })
+    for (const chunk of call.body.chunks) attempt.write(chunk)
+    if (request.readableEnded) attempt.end()
+    else request.pipe(attempt)
+  }
+
+  response.on("close", () => {
+    if (hasEnded) return
+    end("client-closed")
+    outgoing.destroy()
+  })
+  send()
+}
+
+/** A later reset means that the upstream took the request, and sending it again could cost twice. */
+const STALE_WITHIN_MS = 1000

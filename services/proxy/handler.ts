@@ -1,0 +1,83 @@
+import type { IncomingMessage, ServerResponse } from "node:http"
+import { messageOf } from "../../spec/errors.ts"
+import { Answer, BodyCapture, type Call } from "./exchange.ts"
+import { forward } from "./forward.ts"
+import type { Playback } from "./playback.ts"
+import type { Exchange, Recorder } from "./recorder.ts"
+import { errorBody, respondWithJson } from "./respond.ts"
+import type { Upstream } from "./upstream.ts"
+
+export interface ProxyParts {
+  readonly recorder: Recorder
+  readonly playback?: Playback
+  readonly announce: (exchange: Exchange) => Promise<void>
+}
+
+export interface Incoming {
+  readonly route: string
+  readonly path: string
+  readonly upstream: Upstream
+  readonly request: IncomingMessage
+  readonly response: ServerResponse
+}
+
+/** With no tape there is nothing to decide, so the request goes upstream as it arrives and is read afterwards. */
+function passThrough({ recorder, announce }: ProxyParts, incoming: Incoming, call: Call): void {
+  const answer = new Answer()
+  let exchange: Exchange | undefined
+  let ready: Promise<void> | undefined
+  const begin = (): Exchange => {
+    if (exchange) return exchange
+    exchange = recorder.begin(call, answer)
+    ready = announce(exchange).then(() => {
+      ready = undefined
+    })
+    recorder.requested(exchange)
+    return exchange
+  }
+  forward({
+    ...incoming,
+    call,
+    answer,
+    onSent: () => {
+      begin()
+      recorder.flush()
+    },
+    whenReady: (proceed) => (ready ? void ready.then(proceed) : proceed()),
+    onEnd: () => recorder.answered(begin()),
+  })
+}
+
+function consultTape({ recorder, announce }: ProxyParts, playback: Playback, incoming: Incoming, call: Call): void {
+  const exchange = recorder.begin(call)
+  const ready = announce(exchange)
+  try {
+    if (playback.answer(exchange, incoming.response, ready)) return
+  } catch (cause) {
+    respondWithJson(
+      incoming.response,
+      exchange.answer,
+      400,
+      errorBody(call, `orca could not read this request: ${messageOf(cause)}`),
+    )
+    return
+  }
+  forward({
+    ...incoming,
+    call,
+    answer: exchange.answer,
+    onSent: () => recorder.flush(),
+    whenReady: (proceed) => void ready.then(proceed),
+    onEnd: () => recorder.answered(exchange),
+  })
+}
+
+/** Takes one call from the agent through the tape, the upstream and the recorder. */
+export function handleCall(parts: ProxyParts, incoming: Incoming): void {
+  const { request, route, path } = incoming
+  const { playback } = parts
+  const call: Call = { method: request.method ?? "GET", route, path, headers: request.headers, body: new BodyCapture() }
+  request.on("data", (chunk) => call.body.add(chunk))
+  if (playback) request.on("end", () => consultTape(parts, playback, incoming, call))
+  else passThrough(parts, incoming, call)
+}

@@ -1,0 +1,43 @@
+import { once } from "node:events"
+import { createServer } from "node:http"
+import * as Effect from "effect/Effect"
+import type { ProxyCalls, ProxyConfig } from "../../spec/bus.ts"
+import { runService, type Worker } from "../lib/service.ts"
+import { parseTarget } from "./address.ts"
+import { handleCall } from "./handler.ts"
+import { Playback } from "./playback.ts"
+import { Recorder } from "./recorder.ts"
+import { announceTurns } from "./turns.ts"
+import { openUpstream } from "./upstream.ts"
+
+// A model may think in silence for longer than any default allows, and only the agent may decide to give up.
+const NO_TIMEOUTS = { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0, noDelay: true }
+
+const start = Effect.fnUntraced(function* ({ port, secret, routes, rules, tape }: ProxyConfig, worker: Worker) {
+  const recorder = new Recorder(worker.reporter, rules, tape === undefined || tape.onMiss === "live")
+  const playback = tape && new Playback(tape, rules, recorder, worker.reporter)
+  const parts = { recorder, playback, announce: announceTurns(worker, tape !== undefined) }
+  const upstreams = new Map(
+    yield* Effect.promise(() =>
+      Promise.all(Object.entries(routes).map(async ([name, url]) => [name, await openUpstream(url)] as const)),
+    ),
+  )
+
+  const server = createServer(NO_TIMEOUTS, (request, response) => {
+    const target = parseTarget(request.url ?? "", secret)
+    const upstream = target && upstreams.get(target.route)
+    if (target && upstream) handleCall(parts, { ...target, upstream, request, response })
+    else response.writeHead(403, { connection: "close" }).end("This is an orca proxy, and that is not its address.\n")
+  })
+  yield* Effect.acquireRelease(
+    Effect.promise(() => once(server.listen(port, "127.0.0.1"), "listening")),
+    () =>
+      Effect.sync(() => {
+        server.close().closeAllConnections()
+        recorder.close()
+      }),
+  )
+  return { commandExited: ({ command }: { command: string }) => playback?.commandExited(command) }
+})
+
+await runService<ProxyConfig, ProxyCalls>({ name: "proxy", start })

@@ -1,0 +1,53 @@
+// One command's conversation with the hook. The hook sends four fields when the command starts (folder, how stdout and
+// stderr are captured, command text) and one when it ends (exit code), each closed by a NUL.
+import { closeSync, writeSync } from "node:fs"
+import { within } from "../lib/wait.ts"
+import { holdFifo, readFifo } from "./fifo.ts"
+import { Output } from "./output.ts"
+
+/** A background child can hold the output open for ever, so its end is awaited only this long. */
+const OUTPUT_WAIT_MS = 40
+
+export const SLOT_FIFOS = ["in", "ack", "out", "err"] as const
+
+export interface Outcome {
+  readonly exitCode: number | null
+  readonly stdout?: string
+  readonly stderr?: string
+  readonly truncated?: true
+}
+
+/** Told that a command has started. Returns what to tell when it ends, which the hook waits for. */
+export type OnCommand = (command: { command: string; cwd: string }) => (outcome: Outcome) => Promise<void>
+
+/** Serves the next command that takes this slot. Resolves when the slot can be used again. */
+export async function serveSlot(path: string, onCommand: OnCommand): Promise<void> {
+  const ack = holdFifo(`${path}.ack`)
+  const outputs = [new Output(`${path}.out`), new Output(`${path}.err`)] as const
+  const fields: string[] = []
+  let rest = ""
+  let onEnd: ReturnType<OnCommand> | undefined
+
+  const captured = (): Output[] => outputs.filter((_, index) => /^(tee|\s*\d+)$/.test(fields[index + 1] ?? ""))
+  const finish = async (exitCode: number | null): Promise<void> => {
+    await within(OUTPUT_WAIT_MS, Promise.all(captured().map((output) => output.closed)))
+    const [stdout, stderr] = outputs.map((output) => (captured().includes(output) ? output.text() : undefined))
+    await onEnd?.({ exitCode, stdout, stderr, truncated: outputs.some((output) => output.isTruncated) || undefined })
+  }
+
+  for await (const text of readFifo(`${path}.in`).setEncoding("utf8")) {
+    const received = (rest + text).split("\0")
+    rest = received.pop() ?? ""
+    fields.push(...received)
+    const [cwd = "", , , command, exitCode] = fields
+    if (command !== undefined) onEnd ??= onCommand({ command, cwd })
+    if (exitCode !== undefined && received.length > 0) {
+      await finish(Number(exitCode))
+      writeSync(ack, "\n")
+    }
+  }
+  if (fields.length === 4) await finish(null)
+  closeSync(ack)
+  await Promise.all(outputs.filter((_, index) => fields[index + 1] === "tee").map((output) => output.closed))
+  for (const output of outputs) output.close()
+}

@@ -1,0 +1,12 @@
+import type { Dialect } from "../dialect.ts"
+import { readRequest } from "./request.ts"
+import { readResponse } from "./response.ts"
+
+export const anthropic: Dialect = {
+  name: "anthropic",
+  // OpenAI's threads have a `messages` path too.
+  serves: (pathname) => pathname.endsWith("/messages") && !pathname.includes("/threads/"),
+  readRequest,
+  readResponse,
+  errorBody: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
+}

@@ -1,0 +1,20 @@
+import type { JsonObject } from "../json.ts"
+import { pathnameOf } from "./index.ts"
+
+const BYTES_PER_TOKEN = 4
+
+/**
+ * For a call that asks nothing of a model (a greeting, a model list, a token count), an answer that will do when the
+ * tape holds none. Undefined for every other call.
+ */
+export function housekeepingAnswer(method: string, path: string, bodyBytes: number): JsonObject | undefined {
+  const pathname = pathnameOf(path)
+  const tokens = Math.ceil(bodyBytes / BYTES_PER_TOKEN)
+  if (method === "HEAD" || method === "OPTIONS" || pathname.endsWith("/api/hello")) return {}
+  if (method === "GET" && /\/models\/?$/.test(pathname))
+    return { object: "list", data: [], models: [], has_more: false }
+  if (method === "GET" && /\/models\/[^:]+$/.test(pathname)) return { object: "model", id: pathname.split("/").at(-1) }
+  if (/\/(count_tokens|input_tokens)$/.test(pathname)) return { input_tokens: tokens }
+  if (pathname.endsWith(":countTokens")) return { totalTokens: tokens }
+  return undefined
+}

@@ -1,0 +1,52 @@
+import * as Schema from "effect/Schema"
+import { Sha256 } from "./events.ts"
+
+const { optional, Struct, String: Text, Int } = Schema
+const Strings = Schema.Record(Text, Text)
+
+export const FORMAT = 1
+
+export const RUN_ID = /^run_[0-9a-f]{12}$/
+export const RunId = Text.check(Schema.isPattern(RUN_ID))
+
+export const GitState = Struct({
+  commit: optional(Text),
+  branch: optional(Text),
+})
+export type GitState = typeof GitState.Type
+
+export const Manifest = Struct({
+  format: Schema.Literal(FORMAT),
+  id: RunId,
+  orcaVersion: Text,
+  mode: Schema.Literals(["record", "replay", "fork"]),
+  parent: optional(Struct({ runId: RunId, seq: optional(Int) })),
+  /** A run that says `recording` while nobody holds its lock has died. */
+  status: Schema.Literals(["recording", "finished", "incomplete"]),
+  /** Why it is incomplete. */
+  problem: optional(Text),
+  startedAt: Text,
+  endedAt: optional(Text),
+  agent: Struct({
+    adapter: Text,
+    version: optional(Text),
+    /** The arguments after `--`, before the adapter added its own. */
+    args: Schema.Array(Text),
+    /** What the adapter noted for a relaunch, such as the kind of login. */
+    facts: Strings,
+    /** Only variables on an allow-list. */
+    env: Strings,
+    stdin: Schema.Literals(["terminal", "piped", "none"]),
+  }),
+  place: Struct({ root: Text, cwd: Text, home: Text, platform: Text }),
+  git: optional(GitState),
+  /** Upstream base URLs by route name, without credentials. */
+  routes: Strings,
+  layers: Schema.Array(Text),
+  exitCode: optional(Int),
+  firstPrompt: optional(Text),
+  /** Events by type. */
+  counts: optional(Schema.Record(Text, Int)),
+  integrity: optional(Sha256),
+})
+export type Manifest = typeof Manifest.Type

@@ -1,0 +1,114 @@
+// Things that have another name in a replay than in its recording: paths, task ids, redacted values.
+import type { Manifest } from "../manifest.ts"
+import { fillPlaceholders, hasPlaceholder, PLACEHOLDER } from "../placeholder.ts"
+import { type Edit, type Finder, rewriteText } from "../wire/edits.ts"
+import { type MatchRules, volatilePatterns } from "./rules.ts"
+
+export type Rename = readonly [recorded: string, live: string]
+
+/** Fields whose text is itself JSON, so a new value needs escaping once more. */
+const JSON_IN_TEXT = /^(partial_json|arguments)$/
+/** Signed by the provider, and never acted on by the agent. */
+const SIGNED = /^(thinking|signature|encrypted_content|thoughtSignature)$/
+
+const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+
+/** A name counts only where it stands whole: `/app` is not in `/apple` or `/src/app`. */
+const whole = (name: string): string =>
+  hasPlaceholder(name)
+    ? escapeRegExp(name)
+    : String.raw`(?<=^|[^\w.-]|\\[nrt]${name.startsWith("/") ? "|\\s-\\w" : "|-"})${escapeRegExp(name)}(?![\w-]${name.includes("/") ? "|\\.\\w" : ""})`
+
+function finderOf(names: ReadonlyMap<string, string>): Finder {
+  if ([...names].every(([from, to]) => from === to)) return () => []
+  const sources = [...names.keys()].sort((a, b) => b.length - a.length)
+  const pattern = new RegExp(sources.map(whole).join("|"), "g")
+  return (text, key = "") => {
+    if (SIGNED.test(key) || !sources.some((source) => text.includes(source))) return []
+    return [...text.matchAll(pattern)].map(({ 0: name, index }): Edit => {
+      const value = names.get(name) ?? name
+      const text = JSON_IN_TEXT.test(key) ? JSON.stringify(value).slice(1, -1) : value
+      return { start: index, end: index + name.length, text }
+    })
+  }
+}
+
+export class Renames {
+  readonly #names: Map<string, string>
+  #toLive?: Finder
+  #toRecorded?: Finder
+
+  constructor(known: Iterable<Rename> = []) {
+    this.#names = new Map(known)
+  }
+
+  get isEmpty(): boolean {
+    return [...this.#names].every(([recorded, live]) => recorded === live)
+  }
+
+  /** Returns whether that is news. */
+  add([recorded, live]: Rename): boolean {
+    if (recorded === live || this.#names.get(recorded) === live) return false
+    this.#names.set(recorded, live)
+    this.#toLive = this.#toRecorded = undefined
+    return true
+  }
+
+  get findRecorded(): Finder {
+    this.#toLive ??= finderOf(this.#names)
+    return this.#toLive
+  }
+
+  toLive(text: string): string {
+    return rewriteText(text, this.findRecorded)
+  }
+
+  toRecorded(text: string): string {
+    this.#toRecorded ??= finderOf(new Map([...this.#names].map(([recorded, live]) => [live, recorded])))
+    return rewriteText(text, this.#toRecorded)
+  }
+}
+
+/** Agents name folders after a path by turning everything but letters and digits into dashes. */
+const slug = (path: string): string => path.replace(/[^a-zA-Z0-9]/g, "-")
+
+export const pathRenames = (recorded: Manifest["place"], live: Manifest["place"]): Rename[] =>
+  (["home", "root", "cwd"] as const)
+    .filter((key) => recorded[key].length > 1 && live[key].length > 1)
+    .flatMap((key): Rename[] => [
+      [recorded[key], live[key]],
+      [slug(recorded[key]), slug(live[key])],
+    ])
+
+/** Line by line when the texts differ elsewhere, and then only where one live line fits. */
+function secretRenames(recorded: string, live: string): Rename[] {
+  const filled = fillPlaceholders(recorded, live)
+  if (filled) return [...filled]
+  const liveLines = live.split("\n")
+  return recorded
+    .split("\n")
+    .filter((line) => hasPlaceholder(line) && line.replace(PLACEHOLDER, "").trim() !== "")
+    .flatMap((line) => {
+      const fits = liveLines.map((liveLine) => fillPlaceholders(line, liveLine)).filter((fit) => fit !== undefined)
+      return fits.length === 1 ? [...(fits[0] ?? [])] : []
+    })
+}
+
+/**
+ * What has been renamed between a recorded text and its live twin. Only placeholders and listed patterns count:
+ * learning from any difference would let `rm cache.db` become `rm users.db`.
+ */
+export function learnRenames(recorded: string, live: string, rules: MatchRules): Rename[] {
+  const listed = volatilePatterns(rules).flatMap(({ pattern, rebind }) => {
+    if (!rebind) return []
+    const before = new Set(recorded.match(pattern))
+    const now = new Set(live.match(pattern))
+    const gone = [...before].filter((value) => !now.has(value))
+    const arrived = [...now].filter((value) => !before.has(value))
+    return gone.length === arrived.length ? gone.map((value, index): Rename => [value, arrived[index] ?? value]) : []
+  })
+  return hasPlaceholder(recorded) ? [...listed, ...secretRenames(recorded, live)] : listed
+}
+
+export const mayBeRenamed = (text: string, rules: MatchRules): boolean =>
+  hasPlaceholder(text) || volatilePatterns(rules).some(({ pattern, rebind }) => rebind && text.search(pattern) >= 0)

@@ -1,0 +1,30 @@
+/** What stands in a trace where a secret was: the rule that found it, and a tag that is stable within the run. */
+export const placeholder = (rule: string, tag: string): string => `[REDACTED:${rule}:${tag}]`
+
+export const PLACEHOLDER = /\[REDACTED:[a-z0-9-]+:[0-9a-f]{8}\]/g
+
+export const hasPlaceholder = (text: string): boolean => text.includes("[REDACTED:")
+
+/** Only these can stand for text with white space in it. Any other would match a longer, different question. */
+const SPANS_WORDS = /^\[REDACTED:(private-key|custom|scrubbed|env-value)/
+
+/** The value that each placeholder in `recorded` has in `live`, when the two are otherwise the same. */
+export function fillPlaceholders(recorded: string, live: string): Map<string, string> | undefined {
+  const [head = "", ...literals] = recorded.split(PLACEHOLDER)
+  if (!live.startsWith(head)) return undefined
+  const values = new Map<string, string>()
+  let at = head.length
+  for (const [index, name] of (recorded.match(PLACEHOLDER) ?? []).entries()) {
+    const literal = literals[index] ?? ""
+    const end = index === literals.length - 1 ? live.length - literal.length : live.indexOf(literal, at + 1)
+    if (end <= at || !live.startsWith(literal, end)) return undefined
+    const value = live.slice(at, end)
+    if (/\s/.test(value) && !SPANS_WORDS.test(name)) return undefined
+    values.set(name, value)
+    at = end + literal.length
+  }
+  return at === live.length ? values : undefined
+}
+
+export const sameButForSecrets = (recorded: string, live: string): boolean =>
+  recorded === live || (hasPlaceholder(recorded) && fillPlaceholders(recorded, live) !== undefined)

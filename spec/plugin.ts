@@ -1,0 +1,74 @@
+// `orcareplay/plugin`: all that an adapter needs. The built-in adapters import nothing else of orca's.
+import type { MatchRules } from "./matching/rules.ts"
+
+export type { Content, Message, ModelRequest, ModelResponse, Part, Tool, Usage } from "./conversation.ts"
+export { misuse } from "./errors.ts"
+export { asObject, asString, type JsonObject, parseJson } from "./json.ts"
+export type { MatchRules, Volatile } from "./matching/rules.ts"
+
+export type Environment = Readonly<Record<string, string | undefined>>
+
+/** The ways into the shell layer. An adapter uses the one that its agent's commands go through. */
+export interface ShellHooks {
+  /** Variables that catch `sh`, `bash` and `zsh` started through PATH, and any `bash -c` through BASH_ENV. */
+  readonly env: Readonly<Record<string, string>>
+  /** A folder of stand-ins for `sh`, `bash` and `zsh`. */
+  readonly binDir: string
+  /**
+   * The text of an executable script that runs `prelude` and then records one command. The prelude is bash that leaves
+   * the real command line in "$@", as in `set -- /bin/bash -c "$1"`.
+   */
+  script(prelude: string): string
+}
+
+export interface LaunchContext {
+  readonly mode: "record" | "replay" | "fork"
+  /** Whether any request may reach a real model. When none can, the agent needs only a made-up key. */
+  readonly live: boolean
+  /** What the user gave after `--`. */
+  readonly args: readonly string[]
+  readonly cwd: string
+  /** The project's top folder. */
+  readonly root: string
+  readonly home: string
+  readonly env: Environment
+  /** The `facts` that this adapter returned when the run was recorded. Empty while recording. */
+  readonly facts: Readonly<Record<string, string>>
+  /** Absent when the shell layer is off. */
+  readonly shell?: ShellHooks
+  /** The base URL to give the agent in place of `upstream`. The user's `--upstream-<route>` overrides `upstream`. */
+  redirect(route: string, upstream: string): string
+  /** Puts a file in a private folder that is removed with the session, and returns its path. */
+  file(name: string, content: string, options?: { executable?: boolean }): string
+}
+
+export interface Launch {
+  readonly command: string
+  readonly args: readonly string[]
+  /** Changes to the environment. `undefined` removes a variable. */
+  readonly env: Environment
+  /** Kept in the manifest and handed back on a replay. Never a secret. */
+  readonly facts?: Readonly<Record<string, string>>
+}
+
+export interface Adapter {
+  /** In kebab-case. */
+  readonly id: string
+  readonly title: string
+  /** The agent's executable. Absent when the user names the command. */
+  readonly binary?: string
+  /** The range of agent versions that the adapter was verified against. */
+  readonly versions?: string
+  /** Variables that shape the agent's requests, to record and to set again on a replay. Never credentials. */
+  readonly recordEnv?: readonly string[]
+  readonly rules?: MatchRules
+  /** For an agent that wraps each command in shell code of its own: captures the real command, as one quoted word. */
+  readonly wrappedCommand?: RegExp
+  /** Says how to start the agent. It may read the user's config, and never changes it. */
+  prepare(context: LaunchContext): Launch | Promise<Launch>
+}
+
+export const defineAdapter = (adapter: Adapter): Adapter => adapter
+
+/** Obviously no real key, for an agent that will not start without one. */
+export const FAKE_KEY = "orca-replay-not-a-real-key"

@@ -1,0 +1,105 @@
+import { closeSync, openSync, readFileSync, readSync } from "node:fs"
+import { basename } from "node:path"
+import { gunzipSync } from "node:zlib"
+import { messageOf, OrcaError } from "./errors.ts"
+import { type BlobRef, StoredEvent, type TraceEvent } from "./events.ts"
+import { asNumber, asObject, parseJson } from "./json.ts"
+import { blobPath, runPaths } from "./layout.ts"
+import { LIMITS } from "./limits.ts"
+import { FORMAT, Manifest } from "./manifest.ts"
+import { problemWith, problemWithData, problemWithField } from "./validation.ts"
+
+export interface Run {
+  readonly dir: string
+  readonly manifest: Manifest
+  /** In clock order, which is `seq` order but for events that reached the writer late. */
+  readonly events: readonly TraceEvent[]
+}
+
+export const damaged = (dir: string, what: string): OrcaError =>
+  new OrcaError({ reason: "damaged", message: `The run ${basename(dir)} is damaged: ${what}` })
+
+function reading<Value>(dir: string, what: string, read: () => Value): Value {
+  try {
+    return read()
+  } catch (cause) {
+    throw damaged(dir, `cannot read ${what} (${messageOf(cause)}).`)
+  }
+}
+
+export function readManifest(dir: string): Manifest {
+  const value = reading(dir, "manifest.json", () =>
+    JSON.parse(new TextDecoder().decode(readFileSync(runPaths(dir).manifest))),
+  )
+  const format = asNumber(asObject(value).format) ?? 0
+  if (format > FORMAT) {
+    throw new OrcaError({ reason: "too-new", message: `This trace uses format ${format}. Upgrade orca to read it.` })
+  }
+  const problem = problemWith(Manifest, value)
+  if (problem) throw damaged(dir, `manifest.json: ${problem}`)
+  return value
+}
+
+export const readBlob = (dir: string, ref: BlobRef): unknown =>
+  reading(dir, `blob ${ref.blob}`, () =>
+    JSON.parse(gunzipSync(readFileSync(blobPath(dir, ref.blob)), { maxOutputLength: LIMITS.payloadBytes }).toString()),
+  )
+
+/** The whole lines of events.jsonl. What follows the last line end was torn by a crash, or is still being written. */
+export function* eventLines(dir: string): Generator<string> {
+  const file = reading(dir, "events.jsonl", () => openSync(runPaths(dir).events, "r"))
+  const decoder = new TextDecoder()
+  const buffer = Buffer.allocUnsafe(1 << 20)
+  let rest = ""
+  try {
+    for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {
+      const lines = decoder.decode(buffer.subarray(0, size), { stream: true }).split("\n")
+      lines[0] = rest + lines[0]
+      rest = lines.pop() ?? ""
+      if (rest.length > LIMITS.payloadBytes) throw damaged(dir, "a line of events.jsonl is past the size limit.")
+      for (const line of lines) yield line.trimEnd()
+    }
+  } finally {
+    closeSync(file)
+  }
+}
+
+export function* storedEvents(dir: string): Generator<StoredEvent> {
+  let lineNumber = 0
+  for (const line of eventLines(dir)) {
+    lineNumber++
+    if (line === "") continue
+    const event = parseJson(line) as StoredEvent | undefined
+    const problem = event
+      ? (problemWith(StoredEvent, event) ?? problemWithData(event.type, event.data, event.spilled))
+      : "it is not JSON."
+    if (!event || problem) throw damaged(dir, `line ${lineNumber} of events.jsonl: ${problem}`)
+    yield event
+  }
+}
+
+/** A spilled field is read when it is first used, so a projection pays only for the blobs that it looks at. */
+function withSpilledFields(dir: string, { spilled = {}, ...event }: StoredEvent): TraceEvent {
+  for (const [field, ref] of Object.entries(spilled)) {
+    const get = (): unknown => {
+      const value = readBlob(dir, ref)
+      const problem = problemWithField(event.type, field, value)
+      if (problem) throw damaged(dir, `event ${event.seq}: ${problem}`)
+      Object.defineProperty(event.data, field, { value })
+      return value
+    }
+    Object.defineProperty(event.data, field, { get, enumerable: true, configurable: true })
+  }
+  return event
+}
+
+/** Streams a run's events in `seq` order. */
+export function* streamEvents(dir: string): Generator<TraceEvent> {
+  for (const event of storedEvents(dir)) yield withSpilledFields(dir, event)
+}
+
+export const readRun = (dir: string): Run => ({
+  dir,
+  manifest: readManifest(dir),
+  events: [...streamEvents(dir)].sort((a, b) => a.clock - b.clock),
+})

@@ -1,0 +1,42 @@
+// A recorded run, folded into what the proxy needs to answer in its place.
+import type { Ending, ResponseWire } from "./events.ts"
+import type { Rename } from "./matching/renames.ts"
+
+export interface TapeResponse extends ResponseWire {
+  readonly status: number
+  readonly ending: Ending
+}
+
+export interface TapeEntry {
+  /** The id and `seq` of the recorded request. */
+  readonly id: string
+  readonly seq: number
+  /** Names the conversation as it stands after this response. Identical conversations share it. */
+  readonly lineage: string
+  /** The lineage that the request continued, or "" when it began a conversation. */
+  readonly after: string
+  readonly asked: string
+  /** Tells apart requests that ask the same thing of another system prompt, model or tool result. */
+  readonly fingerprint: string
+  /** What the request sent, by slot, where that holds a value that may need rebinding. */
+  readonly sent: Readonly<Record<string, string>>
+  readonly housekeeping: boolean
+  readonly response: TapeResponse
+}
+
+/** Something whose order a replay keeps. `at` is in milliseconds since the recording began. */
+export type Milestone =
+  | { readonly kind: "request" | "response"; readonly at: number; readonly entry: number }
+  | { readonly kind: "exit"; readonly at: number; readonly command: string }
+
+export interface Tape {
+  readonly entries: readonly TapeEntry[]
+  /** In recorded order. */
+  readonly milestones: readonly Milestone[]
+  /** Known paths, as recorded and as they are now. */
+  readonly renames: readonly Rename[]
+  /** When the recording began, in milliseconds since 1970. */
+  readonly recordedAt: number
+  /** What happens to a request that the tape cannot answer. */
+  readonly onMiss: "refuse" | "live"
+}

@@ -33,17 +33,10 @@ export const claude = defineAdapter({
   wrappedCommand: /(?:^|&& )eval ((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\])+)(?: \\?< \/dev\/null)? && pwd -P >/s,
   prepare(context) {
     const { args, given, env } = readClaudeSettings(context)
-    const upstream = env.ANTHROPIC_BASE_URL || ANTHROPIC
-    const facts = {
-      login: CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN",
-      firstParty: String(URL.parse(upstream)?.origin === ANTHROPIC),
-      ...context.facts,
-    }
+    const facts = { login: context.facts.login ?? CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN" }
     const userPrefix = env.CLAUDE_CODE_SHELL_PREFIX
     const ours = {
-      ANTHROPIC_BASE_URL: context.redirect("anthropic", upstream),
-      // Behind any other base URL it drops betas and a cached system block.
-      ...(facts.firstParty === "true" && { _CLAUDE_CODE_ASSUME_FIRST_PARTY_BASE_URL: "1" }),
+      ANTHROPIC_BASE_URL: context.redirect("anthropic", env.ANTHROPIC_BASE_URL || ANTHROPIC),
       ...(context.shell &&
         !userPrefix && {
           CLAUDE_CODE_SHELL_PREFIX: context.file("claude-shell", context.shell.script(SHELL_PRELUDE), {

@@ -10,6 +10,7 @@ import {
   toolResultFields,
   Usage,
 } from "./conversation.ts"
+import { LAYER_EVENT_DATA } from "./layer-events.ts"
 
 const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
 const Headers = Schema.Record(Text, Text)
@@ -133,6 +134,7 @@ export const EVENT_DATA = {
     removed: optional(Count),
     diff: optional(Text),
   }),
+  ...LAYER_EVENT_DATA,
   /** Something that a replay had to do, or could not. */
   "replay.note": Struct({ kind: Schema.Literals(["rebound", "unbound", "order-timeout"]), message: Text }),
   /** Something that the trace should hold and does not. `lost` makes the run incomplete. */

@@ -1,0 +1,46 @@
+// Each comparison is one file, `.orca/comparisons/<id>.json`, rewritten as each of its forks ends.
+import { existsSync, readdirSync, readFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { makePrivateFolder, writeAtomically } from "../../services/lib/files.ts"
+import { OrcaError } from "../../spec/errors.ts"
+import { asObject, parseJson } from "../../spec/json.ts"
+import type { Comparison } from "../compare/comparison.ts"
+import type { Project } from "./project.ts"
+
+export interface StoredComparison extends Comparison {
+  /** A digest of all that was asked for, by which the same command finds it again. */
+  readonly plan: string
+}
+
+const FILE_NAME = /^cmp_[0-9a-f]{12}\.json$/
+
+const folderOf = ({ runs }: Project): string => join(dirname(runs), "comparisons")
+
+function isComparison(value: unknown): value is StoredComparison {
+  const { id, results, scores, differences } = asObject(value)
+  return FILE_NAME.test(`${id}.json`) && [results, scores, differences].every(Array.isArray)
+}
+
+/** Newest first. */
+export function listComparisons(project: Project): StoredComparison[] {
+  const folder = folderOf(project)
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((name) => FILE_NAME.test(name))
+    .map((name) => parseJson(readFileSync(join(folder, name), "utf8")))
+    .filter(isComparison)
+    .sort((a, b) => (a.startedAt < b.startedAt ? 1 : -1))
+}
+
+/** `name` is `last`, an id, or a prefix of one. */
+export function openComparison(project: Project, name = "last"): StoredComparison {
+  const prefix = name === "last" ? "" : `cmp_${name.toLowerCase().replace(/^cmp_/, "")}`
+  const found = listComparisons(project).find(({ id }) => id.startsWith(prefix))
+  if (found) return found
+  const message = `There is no comparison "${name}" in ${project.root}. Make one with \`orca compare\`.`
+  throw new OrcaError({ reason: "no-such-comparison", message })
+}
+
+export function saveComparison(project: Project, comparison: StoredComparison): void {
+  makePrivateFolder(folderOf(project))
+  writeAtomically(join(folderOf(project), `${comparison.id}.json`), `${JSON.stringify(comparison, null, 2)}\n`)
+}

@@ -1,0 +1,48 @@
+// What a fork adds to the trace format.
+import * as Schema from "effect/Schema"
+
+const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
+
+/** The APIs in which a fork can call a model. */
+export const WireDialect = Schema.Literals(["anthropic", "chat", "responses", "gemini"])
+export type WireDialect = typeof WireDialect.Type
+
+/** The manifest's `fork`. Its cursor is the manifest's `parent.seq`. */
+export const ForkInfo = Struct({
+  /** As the user named it. */
+  model: Text,
+  /** The comparison that made it. */
+  comparison: optional(Text),
+})
+export type ForkInfo = typeof ForkInfo.Type
+
+/** Where a live call went in place of where the agent sent it, and what it lost on the way. */
+export const Rerouted = Struct({
+  model: Text,
+  dialect: Text,
+  origin: Text,
+  dropped: optional(Schema.Array(Text)),
+})
+export type Rerouted = typeof Rerouted.Type
+
+/** A change that the model sees in every live request, and that the agent knows nothing of. */
+export const ForkEdit = Schema.Union([
+  /** A user message, after the first `at` messages of the conversation that the fork began in. */
+  Struct({ kind: Schema.Literal("say"), text: Text, at: Int }),
+  Struct({ kind: Schema.Literal("system-append"), text: Text }),
+  Struct({ kind: Schema.Literal("tool-result"), text: Text, callId: Text }),
+])
+export type ForkEdit = typeof ForkEdit.Type
+
+/** `prefix`: the agent left the recording before the cursor. `provider`: the model's calls kept failing. */
+export const ForkStop = Schema.Literals(["max-turns", "max-cost", "timeout", "prefix", "workspace", "provider"])
+export type ForkStop = typeof ForkStop.Type
+
+export const FORK_EVENT_DATA = {
+  /** The cursor. `reset` lists the files that differed from the checkpoint and were set to it. */
+  "fork.live": Struct({ model: Text, edits: Schema.Array(ForkEdit), reset: Schema.Array(Text) }),
+  /** orca ended the agent. */
+  "fork.stop": Struct({ reason: ForkStop, message: Text }),
+  /** The user's check, run in the workspace after the last snapshot. `output` is the end of both streams. */
+  "fork.verify": Struct({ command: Text, exitCode: Int, durationMs: Int, output: Text, timedOut: optional(Flag) }),
+}

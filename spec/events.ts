@@ -10,6 +10,7 @@ import {
   toolResultFields,
   Usage,
 } from "./conversation.ts"
+import { FORK_EVENT_DATA, Rerouted } from "./fork.ts"
 import { LAYER_EVENT_DATA } from "./layer-events.ts"
 
 const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
@@ -40,6 +41,8 @@ export const Served = Struct({
   recorded: optional(Text),
   /** Why the tape had no answer. `recorded` is then the nearest request. */
   miss: optional(Text),
+  /** On the calls that a fork gave to its own model. The request and response are still as the agent saw them. */
+  by: optional(Rerouted),
 })
 export type Served = typeof Served.Type
 
@@ -135,6 +138,7 @@ export const EVENT_DATA = {
     diff: optional(Text),
   }),
   ...LAYER_EVENT_DATA,
+  ...FORK_EVENT_DATA,
   /** Something that a replay had to do, or could not. */
   "replay.note": Struct({ kind: Schema.Literals(["rebound", "unbound", "order-timeout"]), message: Text }),
   /** Something that the trace should hold and does not. `lost` makes the run incomplete. */

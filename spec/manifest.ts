@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import { Sha256 } from "./events.ts"
+import { ForkInfo } from "./fork.ts"
 
 const { optional, Struct, String: Text, Int } = Schema
 const Strings = Schema.Record(Text, Text)
@@ -21,6 +22,7 @@ export const Manifest = Struct({
   orcaVersion: Text,
   mode: Schema.Literals(["record", "replay", "fork"]),
   parent: optional(Struct({ runId: RunId, seq: optional(Int) })),
+  fork: optional(ForkInfo),
   /** A run that says `recording` while nobody holds its lock has died. */
   status: Schema.Literals(["recording", "finished", "incomplete"]),
   /** Why it is incomplete. */

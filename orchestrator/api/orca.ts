@@ -8,6 +8,7 @@ import { openProject, type Project } from "../store/project.ts"
 import type { DoctorResult } from "./doctor.ts"
 import type { EventsOptions, ShowResult } from "./inspect.ts"
 import type { RunListing } from "./list.ts"
+import type { ModelListing } from "./models.ts"
 import type { CallOptions } from "./options.ts"
 import type { QuickstartResult } from "./quickstart.ts"
 import type { RecordOptions, RecordResult } from "./record.ts"
@@ -62,6 +63,11 @@ export class Orca {
   /** The points from which a run can be forked. */
   checkpoints(run?: string): Promise<Checkpoint[]> {
     return this.#run(async (project) => (await import("./inspect.ts")).checkpoints(project, run))
+  }
+
+  /** The models that orca knows of, with their prices. */
+  models(search?: string): Promise<ModelListing[]> {
+    return this.#run(async (project) => (await import("./models.ts")).models(project, search))
   }
 
   /** Runs one layer alone. One that has no end of its own runs until the signal aborts. */

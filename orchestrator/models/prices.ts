@@ -17,7 +17,13 @@ export interface PricedCall {
 const NO_TOKENS = { input_tokens: 0, output_tokens: 0 }
 
 /** The table counts cached tokens within the input. */
-const tableUsage = ({ input, output, cacheRead = 0, cacheWrite = 0, reasoning = 0 }: Usage): Record<string, number> => ({
+const tableUsage = ({
+  input,
+  output,
+  cacheRead = 0,
+  cacheWrite = 0,
+  reasoning = 0,
+}: Usage): Record<string, number> => ({
   input_tokens: input + cacheRead + cacheWrite,
   cache_read_tokens: cacheRead,
   cache_write_tokens: cacheWrite,

@@ -3,6 +3,7 @@ import { checkpoints } from "./checkpoints.ts"
 import { doctor } from "./doctor.ts"
 import { events } from "./events.ts"
 import { list } from "./list.ts"
+import { models } from "./models.ts"
 import { quickstart } from "./quickstart.ts"
 import { record } from "./record.ts"
 import { replay } from "./replay.ts"
@@ -13,6 +14,8 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
   { group: "Get started", commands: [quickstart, doctor] },
 
   { group: "Run", commands: [record, replay] },
+
+  { group: "Try another model", commands: [models] },
 
   { group: "Look into a run", commands: [list, show, events, checkpoints] },
 

@@ -28,7 +28,7 @@ export function show(project: Project, name: string | undefined): ShowResult {
     status: stateOf(run),
     manifest: run.manifest,
     ...summarise(run),
-    events: timelineOf(run.events),
+    events: timelineOf(run),
   }
 }
 

@@ -1,9 +1,14 @@
 // One line for each event, for people to read.
 import type { Usage } from "../../spec/conversation.ts"
-import { type EventData, type EventType, eventsOf, type TraceEvent } from "../../spec/events.ts"
+import { type EventData, type EventType, isEvent, type TraceEvent } from "../../spec/events.ts"
 import { asObject, asString } from "../../spec/json.ts"
 import { promptOf, textOf } from "../../spec/parts.ts"
+import type { Run } from "../../spec/reader.ts"
 import { causeOf } from "./exchanges.ts"
+import { linksOf } from "./links.ts"
+import { editedFiles } from "./reach.ts"
+import { threadsByEvent } from "./threads.ts"
+import { joined, oneLine } from "./wording.ts"
 
 export interface TimelineRow {
   readonly seq: number
@@ -13,26 +18,31 @@ export interface TimelineRow {
   readonly what: string
   readonly detail: string
   readonly failed?: true
+  /** For the events of a sub-agent: its name, and how deep it is nested, from 1. */
+  readonly agent?: string
+  readonly depth?: number
+  /** How many routine rows this one stands for. */
+  readonly folded?: number
 }
 
 type Description = readonly [kind: string, what: string, detail: string, failed?: boolean]
 /** `subject` is the command or request that a result belongs to. */
 type Describers = { [Type in EventType]?: (data: EventData<Type>, subject: string) => Description }
 
-const DETAIL_LENGTH = 240
-const MAIN_INPUTS = ["command", "cmd", "file_path", "path", "pattern", "description", "query", "url", "prompt"]
-
-export const oneLine = (text: string, length = DETAIL_LENGTH): string => {
-  const line = text
-    .slice(0, length * 4)
-    .replace(/\s+/g, " ")
-    .trim()
-  return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed()
-}
+const MAIN_INPUTS = [
+  "command",
+  "cmd",
+  "file_path",
+  "filePath",
+  "path",
+  "pattern",
+  "description",
+  "query",
+  "url",
+  "prompt",
+]
 
 export const duration = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`)
-
-const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ")
 
 const tokens = (usage: Usage | undefined): string | undefined =>
   usage && `${usage.input + (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0)} in, ${usage.output} out`
@@ -59,7 +69,7 @@ const DESCRIBERS: Describers = {
   ],
   "model.request": ({ model, added, messageCount, housekeeping, served }) => [
     "MODEL",
-    `request ${model}`,
+    `request ${served?.by?.model ?? model}`,
     joined(housekeeping && "side call", served?.miss && "unmatched", promptOf(added) || `${messageCount} messages`),
     served?.from === "refused",
   ],
@@ -103,6 +113,32 @@ const DESCRIBERS: Describers = {
     status,
     added === undefined ? path : `${path} +${added} -${removed}`,
   ],
+  "mcp.request": ({ server, method, tool, message }) => [
+    "MCP",
+    `${tool ? "call" : "request"} ${server}`,
+    joined(tool ?? method, tool && JSON.stringify(asObject(message.params).arguments)),
+  ],
+  "mcp.response": ({ server, method, tool, durationMs, isError }) => [
+    "MCP",
+    `${isError ? "error" : "reply"} ${server}`,
+    joined(tool ?? method, duration(durationMs)),
+    isError,
+  ],
+  "mcp.notification": ({ server, method }) => ["MCP", `notice ${server}`, method],
+  "mcp.note": ({ server, kind, message, code }) => ["MCP", `${kind} ${server}`, message, Boolean(code)],
+  "net.tunnel": ({ host, port, sent, received, error }) => [
+    "NET",
+    "tunnel",
+    joined(`${host}:${port}`, `${sent} bytes out, ${received} in`, error),
+    error !== undefined,
+  ],
+  "fork.live": ({ model, edits }) => [
+    "FORK",
+    "live",
+    joined(model, ...edits.map(({ kind, text }) => `${kind}: ${text}`)),
+  ],
+  "fork.stop": ({ reason, message }) => ["FORK", `stop ${reason}`, message, true],
+  "fork.verify": ({ command, exitCode }) => ["FORK", `verify exit ${exitCode}`, command, exitCode !== 0],
   "replay.note": ({ kind, message }) => ["NOTE", kind, message],
   gap: ({ reason, message, lost }) => ["GAP", reason, message, lost],
 }
@@ -111,26 +147,37 @@ function describe({ type, data }: TraceEvent, subject: string): Description {
   const describer = Object.hasOwn(DESCRIBERS, type)
     ? (DESCRIBERS[type as EventType] as (data: unknown, subject: string) => Description)
     : undefined
+  if (describer) return describer(data, subject)
   const [family = "", ...rest] = type.split(".")
-  return (
-    describer?.(data, subject) ?? [family.toUpperCase(), rest.join("."), asString(data.summary) ?? JSON.stringify(data)]
-  )
+  return [family.toUpperCase(), rest.join("."), asString(data.summary) ?? JSON.stringify(data), data.failed === true]
 }
 
-export function timelineOf(events: readonly TraceEvent[]): TimelineRow[] {
-  const subjects = new Map([
-    ...eventsOf(events, "shell.command").map(({ id, data }) => [id, data.command] as const),
-    ...eventsOf(events, "http.request").map(({ id, data }) => [id, data.path] as const),
-  ])
-  return events.map((event) => {
-    const [kind, what, detail, failed] = describe(event, subjects.get(causeOf(event)) ?? "")
+function subjectOf(cause: TraceEvent | undefined): string {
+  if (cause && isEvent(cause, "shell.command")) return cause.data.command
+  return cause && isEvent(cause, "http.request") ? cause.data.path : ""
+}
+
+/** Describes one event of this run, so that a caller reads the payloads of only those that it shows. */
+export function describerOf(run: Run): (event: TraceEvent) => TimelineRow {
+  const { byId } = linksOf(run.events)
+  const threads = threadsByEvent(run)
+  const inProject = (text: string): string => text.replaceAll(`${run.manifest.place.root}/`, "")
+  return (event) => {
+    const [kind, what, detail, failed] = describe(event, subjectOf(byId.get(causeOf(event))))
+    const isPatch = isEvent(event, "tool.call") && detail.startsWith("*** Begin Patch")
+    const thread = threads.get(event.id)
     return {
       seq: event.seq,
       kind,
       type: event.type,
       what: oneLine(what),
-      detail: oneLine(detail),
+      detail: oneLine(inProject(isPatch ? editedFiles(event).join(", ") : detail.slice(0, 2000))),
       failed: failed || undefined,
+      agent: thread?.depth ? thread.name : undefined,
+      depth: thread?.depth || undefined,
     }
-  })
+  }
 }
+
+/** A row for every event. */
+export const timelineOf = (run: Run): TimelineRow[] => run.events.map(describerOf(run))

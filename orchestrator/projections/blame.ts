@@ -1,0 +1,118 @@
+// Infers which tool call or command made each file change. A snapshot says only that a file changed since the last one.
+import { groupBy } from "../../spec/collections.ts"
+import { type EventOf, eventsOf, isEvent, type TraceEvent } from "../../spec/events.ts"
+import { perObject } from "../../spec/json.ts"
+import type { Run } from "../../spec/reader.ts"
+import type { ShellCommand } from "./commands.ts"
+import { causeOf } from "./exchanges.ts"
+import { linksOf, type ToolCall } from "./links.ts"
+import { callReach, lineReach, REACH, type Reach, type Target } from "./reach.ts"
+
+export type Change = EventOf<"fs.change">
+type Snapshot = EventOf<"fs.snapshot">
+
+/** A tool call, a command, or a command with the call that ran it. */
+export interface Actor {
+  /** The command if there is one, or else the call. */
+  readonly event: TraceEvent
+  readonly call?: ToolCall
+  readonly shell?: ShellCommand
+}
+
+export interface Suspect extends Actor {
+  readonly reach: Reach
+}
+
+export interface Blame {
+  readonly change: Change
+  /** The last snapshot without the change, and the first with it. */
+  readonly before?: Snapshot
+  readonly after?: Snapshot
+  /** The likeliest first. Empty when nothing that the agent did accounts for it. */
+  readonly suspects: readonly Suspect[]
+}
+
+/** The clocks between which the effects of an actor can first show in a snapshot. */
+interface Span extends Actor {
+  readonly from: number
+  readonly until: number
+}
+
+/** The shell layer hears of a command after it has begun, and this much later on a busy machine. */
+const REPORTING_LAG_MS = 250
+
+function spansOf(events: readonly TraceEvent[]): Span[] {
+  const { commands, turns, turnOf, resultOfCall } = linksOf(events)
+  const snapshotFor = new Map(eventsOf(events, "fs.snapshot").map((snapshot) => [causeOf(snapshot), snapshot.clock]))
+  const seenAt = (event: TraceEvent | undefined): number =>
+    event ? (snapshotFor.get(event.id) ?? event.clock) : Infinity
+  const nextTurn = new Map(turns.map((turn) => [turn.parent, turn]))
+  const ofCalls = turns.flatMap((turn) =>
+    turn.calls.map((call): Span => {
+      const answered = turnOf.get(resultOfCall.get(call.id)?.id ?? "") ?? nextTurn.get(turn)
+      // A tool can start while its response is still streaming, but not before the request's snapshot.
+      const from = turn.response?.data.snapshotLate ? turn.request.clock : seenAt(turn.request)
+      return { event: call, call, from, until: seenAt(answered?.request) }
+    }),
+  )
+  const ofCommands = commands.map((shell): Span => {
+    const { command: event, call, result } = shell
+    return { event, call, shell, from: event.clock, until: seenAt(result) }
+  })
+  return [...ofCalls, ...ofCommands].sort((a, b) => a.from - b.from)
+}
+
+/** When the file was written, or its folder if it is gone. A time that was copied or set back says nothing. */
+function changedAt({ data }: Change, before: Snapshot | undefined, after: Snapshot): number | undefined {
+  const folders = data.path.split("/").map((_, depth, names) => names.slice(0, depth).join("/"))
+  const times = (data.status === "deleted" ? folders : [data.path]).map((path) => after.data.mtimes?.[path])
+  const time = times.findLast((candidate) => candidate !== undefined)
+  const isTelling = typeof time === "number" && !Number.isInteger(time / 1000) && before !== undefined
+  return isTelling && time >= Date.parse(before.time) - REPORTING_LAG_MS ? time : undefined
+}
+
+function startedAt({ event, call }: Actor): number {
+  const reported = Date.parse(event.time)
+  return call && call.clock <= event.clock ? Date.parse(call.time) : reported - REPORTING_LAG_MS
+}
+
+/** Remembered for as long as the run lives. In the order of the changes. */
+export const blamesOf = perObject(({ events, manifest }: Run): Blame[] => {
+  const { commandsOfCall, resultOfCall } = linksOf(events)
+  const changes = groupBy(eventsOf(events, "fs.change"), causeOf)
+  const reachOf = ({ call, shell }: Actor, target: Target): Reach => {
+    if (shell) return lineReach(shell.command.data.command, target)
+    if (!call) return REACH.none
+    const reach = callReach(call, target, commandsOfCall.has(call.id))
+    const result = resultOfCall.get(call.id)?.data
+    const wasRefused = result?.isError && !/exit/i.test(JSON.stringify(result.content))
+    return wasRefused ? REACH.none : reach
+  }
+  const waiting = changes.size > 0 ? spansOf(events).reverse() : []
+  const blames: Blame[] = []
+  let open: Span[] = []
+  let before: Snapshot | undefined
+  for (const after of events) {
+    if (!isEvent(after, "fs.snapshot")) continue
+    while ((waiting.at(-1)?.from ?? Infinity) < after.clock) open.push(waiting.pop() as Span)
+    for (const change of changes.get(after.id) ?? []) {
+      const target = { file: `${manifest.place.root}/${change.data.path}`, isDeleted: change.data.status === "deleted" }
+      const time = changedAt(change, before, after) ?? Infinity
+      const suspects = open
+        .map((span) => ({ ...span, reach: reachOf(span, target) }))
+        .filter((span) => span.reach > REACH.possible || (span.reach === REACH.possible && time >= startedAt(span)))
+        .sort((a, b) => b.reach - a.reach || a.until - b.until || b.event.seq - a.event.seq)
+      blames.push({ change, before, after, suspects })
+    }
+    open = open.filter(({ until }) => until > after.clock)
+    before = after
+  }
+  return blames
+})
+
+export const BLAME_RULES = {
+  [REACH.names]: { rule: "names-file", why: "was at work when the file changed, and names it" },
+  [REACH.covers]: { rule: "covers-file", why: "was at work when the file changed, and names its folder or a pattern" },
+  [REACH.possible]: { rule: "at-work", why: "was at work when the file changed, but does not name it" },
+  [REACH.none]: { rule: "outside", why: "no tool call or command of the agent accounts for it" },
+} as const

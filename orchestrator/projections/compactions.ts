@@ -1,0 +1,57 @@
+// Finds the requests at which an agent replaced part of its conversation with a summary, or dropped it.
+import type { Message } from "../../spec/conversation.ts"
+import type { TraceEvent } from "../../spec/events.ts"
+import { perObject } from "../../spec/json.ts"
+import { textOf } from "../../spec/parts.ts"
+import type { ModelExchange } from "./exchanges.ts"
+import { linksOf } from "./links.ts"
+
+export interface Compaction {
+  /** The last turn that had the whole conversation, and the first that had less. */
+  readonly before: ModelExchange
+  readonly after: ModelExchange
+  /** The turn in which the model wrote the summary. */
+  readonly summary?: ModelExchange
+}
+
+const PROBE_LENGTH = 80
+/** A summary is used at once or never, give or take the requests of sub-agents. */
+const SUMMARIES_KEPT = 4
+
+const allText = (messages: readonly Message[]): string => messages.map(({ parts }) => textOf(parts)).join("\n")
+
+/** A piece of the summary by which to know it again, if this turn asked for one of a conversation. */
+function summaryProbe({ request, response, calls, parent }: ModelExchange): string | undefined {
+  if (!response || calls.length > 0 || (!parent && request.data.messageCount <= 2)) return undefined
+  if (!/summar|compact|state_snapshot/i.test(allText(request.data.added))) return undefined
+  const pieces = textOf(response.data.content).split(/<\/?\w+>|\n/)
+  return pieces
+    .map((piece) => piece.trim())
+    .findLast((piece) => piece.length >= 8)
+    ?.slice(0, PROBE_LENGTH)
+}
+
+/** A request that leaves its history with the provider holds only what is new, and has lost nothing. */
+function hasShrunk({ request: { data }, parent, results }: ModelExchange): boolean {
+  if (!parent || data.messageCount > parent.request.data.messageCount) return false
+  return data.messageCount > data.added.length + results.length
+}
+
+export const compactionsOf = perObject((events: readonly TraceEvent[]): Compaction[] => {
+  const found: Compaction[] = []
+  let summaries: { turn: ModelExchange; probe: string }[] = []
+  for (const after of linksOf(events).turns) {
+    const { parent, request } = after
+    const opening = summaries.length > 0 ? allText(parent ? (request.data.revised ?? []) : request.data.added) : ""
+    const shrunk = hasShrunk(after)
+    const summary = summaries.findLast(
+      ({ turn, probe }) => opening.includes(probe) || (shrunk && turn === parent),
+    )?.turn
+    const before = parent ?? summary
+    if (before && (summary || shrunk)) found.push({ before, after, summary })
+    const probe = summaryProbe(after)
+    summaries = summaries.filter(({ turn }) => turn !== summary)
+    if (probe) summaries = [...summaries, { turn: after, probe }].slice(-SUMMARIES_KEPT)
+  }
+  return found
+})

@@ -1,0 +1,116 @@
+// Whether a command line or a tool call could have changed a given file, judged by its text alone.
+import { posix } from "node:path"
+import { asObject, asString } from "../../spec/json.ts"
+import { commandLineOf } from "./commands.ts"
+import { type ToolCall, textsIn } from "./links.ts"
+import { changesNothing, onlyReads, type SimpleCommand, simpleCommands } from "./shell-words.ts"
+
+/** In rising order. `possible` is a program that could do anything; `covers` names a folder or pattern that fits. */
+export const REACH = { none: 0, possible: 1, covers: 2, names: 3 } as const
+export type Reach = (typeof REACH)[keyof typeof REACH]
+
+export interface Target {
+  /** Absolute, as at the time of the recording. */
+  readonly file: string
+  readonly isDeleted: boolean
+}
+
+const strongest = (reaches: readonly Reach[]): Reach => reaches.reduce((a, b) => (a > b ? a : b), REACH.none)
+
+/** Matches one path segment against one with `*` and `?`, in time that a hostile pattern cannot blow up. */
+function fitsSegment(pattern: string, name: string): boolean {
+  const [head = "", ...pieces] = pattern.split(/[*?]+/)
+  const tail = pieces.pop()
+  if (tail === undefined) return pattern === name
+  if (!name.startsWith(head) || !name.endsWith(tail)) return false
+  return pieces.every((piece) => name.includes(piece))
+}
+
+/** A command may have changed folder first, so a relative word counts wherever it fits in the path. */
+function wordReach(word: string, file: string): Reach {
+  if (/[$~{[]/.test(word) && !file.endsWith(word)) return REACH.possible
+  const wanted = posix
+    .normalize(word)
+    .split("/")
+    .filter((segment) => !/^(\.{0,2}|\*\*)$/.test(segment))
+  if (wanted.length === 0) return word === "" ? REACH.none : REACH.possible
+  const segments = file.split("/")
+  const at = segments.findLastIndex((_, start) =>
+    wanted.every(
+      (pattern, index) => start + index < segments.length && fitsSegment(pattern, segments[start + index] ?? ""),
+    ),
+  )
+  if (at < 0) return REACH.none
+  return at + wanted.length === segments.length && !/[*?]/.test(word) ? REACH.names : REACH.covers
+}
+
+/** These change the files that they are given, and no others. */
+const FILE_PROGRAM = /^(rm|rmdir|unlink|shred|mv|cp|ln|touch|mkdir|tee|truncate|chmod|sed|sort)$/
+const REMOVER = /^(rm|rmdir|unlink|shred|mv)$/
+
+function commandReach(command: SimpleCommand, { file, isDeleted }: Target): Reach {
+  const written = isDeleted ? REACH.none : strongest(command.outputs.map((word) => wordReach(word, file)))
+  if (onlyReads(command)) return written
+  const { program, args } = command
+  const words = args.filter((arg) => !arg.startsWith("-"))
+  if (FILE_PROGRAM.test(program)) {
+    if (isDeleted && !REMOVER.test(program)) return REACH.none
+    const changed = program === "cp" ? words.slice(-1) : words
+    return strongest([written, ...changed.map((word) => wordReach(word, file))])
+  }
+  const mentioned = words.flatMap((word) => word.split(/['"\s(),=]+/))
+  const named = strongest(mentioned.map((word) => wordReach(word, file)))
+  // `node app.js` names a file that it only reads, so a name counts in full only beside a sign of writing.
+  const writes = /\b(rm|mv|delete|unlink|remove|write|fix|restore|checkout|patch|open)|(^| )-\w*[iwo]\b/i
+  return strongest([written, REACH.possible, writes.test([program, ...args].join(" ")) ? named : REACH.none])
+}
+
+const PATCHED_FILE = /\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)(?=\n|\\n|$)/g
+const patchedFiles = (text: string): string[] => [...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "")
+
+export function lineReach(line: string, target: Target): Reach {
+  const patched = patchedFiles(line).map((path) => wordReach(path, target.file))
+  return strongest([...patched, ...simpleCommands(line).map((command) => commandReach(command, target))])
+}
+
+const READING_TOOL =
+  /^(read|view|open|cat|ls|list|glob|grep|find|search|get|fetch|query|think)|(search|fetch|_read|_list)$|^web/i
+/** Bookkeeping, and calls that hand work to a sub-agent, whose own calls then answer for it. */
+const FILELESS_TOOL = /todo|plan|^task|agent|^ask|message|^skill$/i
+const PATH_FIELDS = ["file_path", "filePath", "path", "notebook_path", "absolute_path", "target_file", "filename"]
+
+const ownName = ({ data }: ToolCall): string => data.name.split("__").at(-1) ?? ""
+
+export const pathOfCall = ({ data }: ToolCall): string | undefined =>
+  PATH_FIELDS.map((field) => asString(asObject(data.input)[field])).find(Boolean)
+
+/** The files that an editing tool says it changes. */
+export const editedFiles = (call: ToolCall): string[] => {
+  const path = pathOfCall(call)
+  return path ? [path] : textsIn(call.data.input).flatMap(patchedFiles)
+}
+
+/** Whether a call only looks at things. */
+export function onlyLooks(call: ToolCall): boolean {
+  const line = commandLineOf(call)
+  if (line !== undefined) return changesNothing(line)
+  return (
+    (READING_TOOL.test(ownName(call)) && !/replace/i.test(ownName(call))) ||
+    asObject(call.data.input).command === "view"
+  )
+}
+
+/** For what a tool does itself. The commands that the shell layer saw it run are judged on their own. */
+export function callReach(call: ToolCall, target: Target, ranCommands: boolean): Reach {
+  if (onlyLooks(call) || FILELESS_TOOL.test(ownName(call))) return REACH.none
+  const edited = editedFiles(call)
+  const named = strongest(
+    edited.map((path) => (wordReach(path, target.file) === REACH.names ? REACH.names : REACH.none)),
+  )
+  if (named || ranCommands) return named
+  const line = commandLineOf(call)
+  if (line !== undefined) return lineReach(line, target)
+  if (edited.length > 0) return edited.some((path) => wordReach(path, target.file)) ? REACH.possible : REACH.none
+  const isMentioned = textsIn(call.data.input).some((text) => wordReach(text, target.file) === REACH.names)
+  return isMentioned ? REACH.covers : REACH.possible
+}

@@ -1,0 +1,17 @@
+// Small pieces of the sentences that projections write.
+
+const DETAIL_LENGTH = 240
+
+export const oneLine = (text: string, length = DETAIL_LENGTH): string => {
+  const line = text
+    .slice(0, length * 4)
+    .replace(/\s+/g, " ")
+    .trim()
+  return (line.length > length ? `${line.slice(0, length - 1)}…` : line).toWellFormed()
+}
+
+export const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ")
+
+/** "a, b, c and 4 more". */
+export const someOf = (names: readonly string[], most = 3): string =>
+  names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "")

@@ -64,9 +64,9 @@ export function* eventLines(dir: string): Generator<string> {
   }
 }
 
-export function* storedEvents(dir: string): Generator<StoredEvent> {
+export function* storedEvents(dir: string, lines: Iterable<string> = eventLines(dir)): Generator<StoredEvent> {
   let lineNumber = 0
-  for (const line of eventLines(dir)) {
+  for (const line of lines) {
     lineNumber++
     if (line === "") continue
     const event = parseJson(line) as StoredEvent | undefined
@@ -93,9 +93,9 @@ function withSpilledFields(dir: string, { spilled = {}, ...event }: StoredEvent)
   return event
 }
 
-/** Streams a run's events in `seq` order. */
-export function* streamEvents(dir: string): Generator<TraceEvent> {
-  for (const event of storedEvents(dir)) yield withSpilledFields(dir, event)
+/** Streams a run's events in `seq` order: all of them, or those of the given lines of its log. */
+export function* streamEvents(dir: string, lines?: Iterable<string>): Generator<TraceEvent> {
+  for (const event of storedEvents(dir, lines)) yield withSpilledFields(dir, event)
 }
 
 export const readRun = (dir: string): Run => ({

@@ -15,7 +15,7 @@ export interface Target {
   readonly isDeleted: boolean
 }
 
-const strongest = (reaches: readonly Reach[]): Reach => reaches.reduce((a, b) => (a > b ? a : b), REACH.none)
+const strongest = (reaches: readonly Reach[]): Reach => reaches.reduce((a, b) => Math.max(a, b) as Reach, REACH.none)
 
 /** Matches one path segment against one with `*` and `?`, in time that a hostile pattern cannot blow up. */
 function fitsSegment(pattern: string, name: string): boolean {

@@ -1,5 +1,5 @@
 // Brings the picture of the workspace up to date, reading only what may have changed.
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs"
+import { existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs"
 import { LIMITS } from "../../spec/limits.ts"
 import { childPath, diskPath, nameFromBytes } from "../lib/snapshots/names.ts"
 import type { ObjectStore } from "../lib/snapshots/object-store.ts"
@@ -89,9 +89,16 @@ export class Scanner {
     if (entry === known) return
     if (known) this.#forget(known)
     if (entry) folder.children.set(name, entry)
-    else folder.children.delete(name)
+    else this.#remove(folder, name)
     if (isFolder(entry) || isFolder(known) || entry?.oid !== known?.oid || entry?.mode !== known?.mode)
       markChanged(folder)
+  }
+
+  /** The folder's time is all that tells when an entry went, and so who can have deleted it. */
+  #remove(folder: Folder, name: string): void {
+    folder.children.delete(name)
+    const path = diskPath(this.root, folder.path)
+    if (existsSync(path)) this.#mtimes[folder.path] = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
   }
 
   #read(folder: Folder, name: string, stats: Stats, deep: boolean): File | Folder | undefined {

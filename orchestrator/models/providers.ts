@@ -1,4 +1,5 @@
 // The services that orca knows by name. None is a default: one is used only when its key is set or it is asked for.
+import { misuse } from "../../spec/errors.ts"
 import type { WireDialect } from "../../spec/fork.ts"
 
 export interface Provider {
@@ -88,3 +89,23 @@ export const MAKERS: readonly Provider[] = [
   { ...GLM, makes: /^glm-[^:]*$/i },
   { ...KIMI, makes: /^(kimi|moonshot)-[^:]*$/i },
 ]
+
+/** A ChatGPT login reaches OpenAI's models at a host of its own. */
+const SUBSCRIPTION_HOSTS: Readonly<Record<string, string>> = { "chatgpt.com": "api.openai.com" }
+
+/** The maker whose own API this is. Undefined for a gateway or a local server. */
+export function makerAt(url: string): Provider | undefined {
+  const host = URL.parse(url)?.host ?? ""
+  return MAKERS.find((maker) => new URL(maker.url).host === (SUBSCRIPTION_HOSTS[host] ?? host))
+}
+
+/** People give base URLs with the API's version and without, and some paste a whole endpoint. */
+export function withVersion(text: string, dialect: WireDialect): string {
+  const url = URL.parse(text.trim())
+  if (!url || !/^https?:$/.test(url.protocol)) throw misuse("A base URL must begin with http:// or https://.")
+  const path = url.pathname.replace(/\/+$/, "").replace(/\/(chat\/completions|responses|messages|models)$/, "")
+  // Anthropic's and Google's clients add the version to any path, and OpenAI's to none.
+  const lacksVersion = dialect === "anthropic" || dialect === "gemini" ? !/\/v\d\w*$/.test(path) : path === ""
+  url.pathname = lacksVersion ? `${path}/${dialect === "gemini" ? "v1beta" : "v1"}` : path
+  return url.href
+}

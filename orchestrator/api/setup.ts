@@ -1,0 +1,55 @@
+import { misuse, OrcaError } from "../../spec/errors.ts"
+import { askForModels, type GatewayOptions, gatewayFrom } from "../models/gateway.ts"
+import type { Project } from "../store/project.ts"
+import { type Gateway, readUserConfig, updateUserConfig } from "../store/user-config.ts"
+
+export interface SetupOptions extends GatewayOptions {
+  /** What `compare` compares by default. A function is given the gateway's models, and picks from them. */
+  readonly models?: readonly string[] | ((served: readonly string[]) => Promise<readonly string[]>)
+}
+
+/** It never holds the key. */
+export interface SetupResult {
+  readonly path: string
+  readonly gateway: string | null
+  /** Where the key is: in the config, in the named variable, or nowhere. */
+  readonly key: "stored" | `$${string}` | null
+  readonly serves: readonly string[]
+  readonly models: readonly string[]
+  readonly warnings: readonly string[]
+}
+
+/** Some gateways have no list. That is no obstacle to a user who names the models. */
+async function listing(gateway: Gateway, project: Project, isNeeded: boolean): Promise<{ serves: string[]; problem?: string }> {
+  try {
+    return { serves: await askForModels(gateway, project.env) }
+  } catch (cause) {
+    if (!(cause instanceof OrcaError) || cause.reason !== "no-listing") throw cause
+    if (!isNeeded) return { serves: [], problem: cause.message }
+    const message = `${cause.message} Check the URL, or name the models with --models. Nothing was stored.`
+    throw new OrcaError({ reason: cause.reason, message })
+  }
+}
+
+export async function setup(project: Project, { models: wanted, ...options }: SetupOptions): Promise<SetupResult> {
+  const stored = readUserConfig(project)
+  const hasGateway = stored.gateway !== undefined || Object.values(options).some((value) => value !== undefined)
+  if (!hasGateway && !wanted) throw misuse("Name a gateway with --gateway, or the models to compare with --models.")
+  const gateway = hasGateway ? gatewayFrom(options, stored.gateway, project.env) : undefined
+  const { serves, problem } = gateway ? await listing(gateway, project, !wanted) : { serves: [], problem: undefined }
+  const before = gateway?.url === stored.gateway?.url ? (stored.models ?? []) : []
+  const models = [...new Set(typeof wanted === "function" ? await wanted(serves) : (wanted ?? before))]
+  const path = updateUserConfig(project, {
+    gateway: gateway && { ...gateway, serves: serves.length > 0 ? serves : models },
+    models,
+  })
+  const unlisted = serves.length > 0 ? models.filter((model) => !serves.includes(model)) : []
+  return {
+    path,
+    gateway: gateway ? new URL(gateway.url).origin + new URL(gateway.url).pathname : null,
+    key: gateway?.keyEnv ? `$${gateway.keyEnv}` : gateway?.key ? "stored" : null,
+    serves,
+    models,
+    warnings: [problem ?? [], unlisted.length > 0 ? `The gateway does not list ${unlisted.join(", ")}.` : []].flat(),
+  }
+}

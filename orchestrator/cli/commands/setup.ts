@@ -1,0 +1,40 @@
+import { Flag } from "effect/cli"
+import { WireDialect } from "../../../spec/fork.ts"
+import type { SetupResult } from "../../api/index.ts"
+import { PRESETS } from "../../models/providers.ts"
+import { defineCommand, optional } from "../command.ts"
+import { listFlag, textFlag } from "../fork-flags.ts"
+import { bold, type Text, yellow } from "../render/text.ts"
+import { count } from "../render/units.ts"
+
+const setupText = ({ path, gateway, key, serves, models, warnings }: SetupResult): Text => [
+  ...warnings.map((warning) => [yellow("warning: "), warning]),
+  ["Stored in ", bold(path)],
+  ...(gateway ? [`  gateway  ${gateway} (${count(serves.length, "model")} listed)`, `  key      ${key ?? "none"}`] : []),
+  `  models   ${models.join(", ") || "none chosen"}`,
+  models.length > 0
+    ? 'Next: orca compare --verify "npm test"'
+    : "Next: see them with `orca models`, and choose with `orca setup --models a,b`",
+]
+
+export const setup = defineCommand("setup", {
+  description: "Choose a gateway and the models that forks and comparisons use",
+  examples: [
+    "orca setup",
+    "orca setup --gateway ollama --models qwen3-coder,gpt-oss:20b",
+    "orca setup --gateway https://llm.example.com/v1 --key-env TEAM_KEY --models a,b",
+  ],
+  input: {
+    gateway: textFlag("gateway", "URL", `A base URL, or one of ${PRESETS.map(({ id }) => id).join(", ")}`),
+    key: textFlag("key", "KEY", "The gateway's key, to store in the config"),
+    keyEnv: textFlag("key-env", "NAME", "The variable that holds the key, which is then not stored"),
+    dialect: optional(Flag.Literals("dialect", WireDialect.literals), "The API that the gateway speaks (default: chat)"),
+    models: listFlag("models", "The models that orca compare uses by default"),
+  },
+  async run(flags, { orca, json }) {
+    const hasFlags = Object.values(flags).some((value) => value !== undefined)
+    const canAsk = !hasFlags && !json && process.stdin.isTTY && process.stdout.isTTY
+    const result = await orca.setup(canAsk ? await (await import("../setup-questions.ts")).askForSetup() : flags)
+    return { json: result, text: () => setupText(result) }
+  },
+})

@@ -68,7 +68,11 @@ export interface Cursor {
 }
 
 /** All that a server is told of who is calling. */
-export function credentialHeaders({ dialect, key, isBearer }: Omit<ServerTarget, "kind" | "model">): Record<string, string> {
+export function credentialHeaders({
+  dialect,
+  key,
+  isBearer,
+}: Omit<ServerTarget, "kind" | "model">): Record<string, string> {
   const version: Record<string, string> = dialect === "anthropic" ? { "anthropic-version": "2023-06-01" } : {}
   if (!key) return version
   const header = isBearer ? undefined : KEY_HEADERS[dialect]

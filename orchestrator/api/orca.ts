@@ -13,6 +13,7 @@ import type { CallOptions } from "./options.ts"
 import type { QuickstartResult } from "./quickstart.ts"
 import type { RecordOptions, RecordResult } from "./record.ts"
 import type { ReplayOptions, ReplayResult } from "./replay.ts"
+import type { SetupOptions, SetupResult } from "./setup.ts"
 
 export interface OrcaOptions {
   /** Any folder of the project. The default is the current one. */
@@ -63,6 +64,11 @@ export class Orca {
   /** The points from which a run can be forked. */
   checkpoints(run?: string): Promise<Checkpoint[]> {
     return this.#run(async (project) => (await import("./inspect.ts")).checkpoints(project, run))
+  }
+
+  /** Stores a gateway and the models to compare, in the user's config. */
+  setup(options: SetupOptions): Promise<SetupResult> {
+    return this.#run(async (project) => (await import("./setup.ts")).setup(project, options))
   }
 
   /** The models that orca knows of, with their prices. */

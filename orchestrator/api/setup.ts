@@ -20,7 +20,11 @@ export interface SetupResult {
 }
 
 /** Some gateways have no list. That is no obstacle to a user who names the models. */
-async function listing(gateway: Gateway, project: Project, isNeeded: boolean): Promise<{ serves: string[]; problem?: string }> {
+async function listing(
+  gateway: Gateway,
+  project: Project,
+  isNeeded: boolean,
+): Promise<{ serves: string[]; problem?: string }> {
   try {
     return { serves: await askForModels(gateway, project.env) }
   } catch (cause) {

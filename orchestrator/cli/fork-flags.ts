@@ -19,7 +19,9 @@ export const listFlag = (name: string, description: string): Flag.Flag<string[] 
     Flag.withDescription(description),
     Flag.atLeast(0),
     Flag.map((lists) =>
-      lists.length > 0 ? lists.flatMap((list) => list.split(",").map((item) => item.trim())).filter(Boolean) : undefined,
+      lists.length > 0
+        ? lists.flatMap((list) => list.split(",").map((item) => item.trim())).filter(Boolean)
+        : undefined,
     ),
   )
 

@@ -34,7 +34,9 @@ async function searchForModels(served: readonly string[]): Promise<string[]> {
 async function askForModels(served: readonly string[]): Promise<string[]> {
   if (served.length > LONGEST_CHECKLIST) return searchForModels(served)
   if (served.length > 0)
-    return ask(Prompt.MultiSelect({ message: "Models to compare (space selects)", choices: served.map(choiceOf), min: 1 }))
+    return ask(
+      Prompt.MultiSelect({ message: "Models to compare (space selects)", choices: served.map(choiceOf), min: 1 }),
+    )
   const typed = await ask(Prompt.List({ message: "The gateway listed no models. Type them, with commas" }))
   return typed.map((model) => model.trim()).filter(Boolean)
 }

@@ -59,7 +59,9 @@ const rate = ({ passes, fails }: Counts): number => passes / (passes + fails)
 export function differencesOf(scores: readonly ModelScore[]): Difference[] {
   const ranked = scores.filter(({ interval }) => interval).sort((a, b) => rate(b) - rate(a))
   const pairs = ranked
-    .flatMap((better, index) => ranked.slice(index + 1).map((worse) => ({ better, worse, p: fisherExact(better, worse) })))
+    .flatMap((better, index) =>
+      ranked.slice(index + 1).map((worse) => ({ better, worse, p: fisherExact(better, worse) })),
+    )
     .sort((a, b) => a.p - b.p)
   let p = 0
   return pairs.flatMap(({ better, worse, p: alone }, index) => {

@@ -2,9 +2,9 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import type { Ending } from "../../spec/events.ts"
+import type { Upstream } from "../lib/upstream.ts"
 import { type Answer, type Call, endToEndHeaders } from "./exchange.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
-import type { Upstream } from "./upstream.ts"
 
 export interface Forwarding {
   readonly upstream: Upstream

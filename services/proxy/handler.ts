@@ -1,11 +1,11 @@
 import type { IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
+import type { Upstream } from "../lib/upstream.ts"
 import { Answer, BodyCapture, type Call } from "./exchange.ts"
 import { forward } from "./forward.ts"
 import type { Playback } from "./playback.ts"
 import type { Exchange, Recorder } from "./recorder.ts"
 import { errorBody, respondWithJson } from "./respond.ts"
-import type { Upstream } from "./upstream.ts"
 
 export interface ProxyParts {
   readonly recorder: Recorder

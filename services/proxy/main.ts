@@ -3,12 +3,12 @@ import { createServer } from "node:http"
 import * as Effect from "effect/Effect"
 import type { ProxyCalls, ProxyConfig } from "../../spec/bus.ts"
 import { runService, type Worker } from "../lib/service.ts"
+import { openUpstream } from "../lib/upstream.ts"
 import { parseTarget } from "./address.ts"
 import { handleCall } from "./handler.ts"
 import { Playback } from "./playback.ts"
 import { Recorder } from "./recorder.ts"
 import { announceTurns } from "./turns.ts"
-import { openUpstream } from "./upstream.ts"
 
 // A model may think in silence for longer than any default allows, and only the agent may decide to give up.
 const NO_TIMEOUTS = { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0, noDelay: true }

@@ -8,6 +8,7 @@ import { quickstart } from "./quickstart.ts"
 import { record } from "./record.ts"
 import { replay } from "./replay.ts"
 import { service } from "./service.ts"
+import { setup } from "./setup.ts"
 import { show } from "./show.ts"
 
 export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, ...OrcaCommand[]] }[] = [
@@ -15,7 +16,7 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
 
   { group: "Run", commands: [record, replay] },
 
-  { group: "Try another model", commands: [models] },
+  { group: "Try another model", commands: [setup, models] },
 
   { group: "Look into a run", commands: [list, show, events, checkpoints] },
 

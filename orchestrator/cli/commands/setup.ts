@@ -10,7 +10,9 @@ import { count } from "../render/units.ts"
 const setupText = ({ path, gateway, key, serves, models, warnings }: SetupResult): Text => [
   ...warnings.map((warning) => [yellow("warning: "), warning]),
   ["Stored in ", bold(path)],
-  ...(gateway ? [`  gateway  ${gateway} (${count(serves.length, "model")} listed)`, `  key      ${key ?? "none"}`] : []),
+  ...(gateway
+    ? [`  gateway  ${gateway} (${count(serves.length, "model")} listed)`, `  key      ${key ?? "none"}`]
+    : []),
   `  models   ${models.join(", ") || "none chosen"}`,
   models.length > 0
     ? 'Next: orca compare --verify "npm test"'
@@ -28,7 +30,10 @@ export const setup = defineCommand("setup", {
     gateway: textFlag("gateway", "URL", `A base URL, or one of ${PRESETS.map(({ id }) => id).join(", ")}`),
     key: textFlag("key", "KEY", "The gateway's key, to store in the config"),
     keyEnv: textFlag("key-env", "NAME", "The variable that holds the key, which is then not stored"),
-    dialect: optional(Flag.Literals("dialect", WireDialect.literals), "The API that the gateway speaks (default: chat)"),
+    dialect: optional(
+      Flag.Literals("dialect", WireDialect.literals),
+      "The API that the gateway speaks (default: chat)",
+    ),
     models: listFlag("models", "The models that orca compare uses by default"),
   },
   async run(flags, { orca, json }) {

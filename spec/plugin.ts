@@ -3,8 +3,11 @@ import type { MatchRules } from "./matching/rules.ts"
 
 export type { Content, Message, ModelRequest, ModelResponse, Part, Tool, Usage } from "./conversation.ts"
 export { misuse } from "./errors.ts"
-export { asObject, asString, type JsonObject, parseJson } from "./json.ts"
+export { asArray, asObject, asString, type JsonObject, parseJson } from "./json.ts"
 export type { MatchRules, Volatile } from "./matching/rules.ts"
+export { takeFlag, userCommand } from "./plugin-kit/args.ts"
+export { mergeConfig, parseConfig, readConfig } from "./plugin-kit/config.ts"
+export { FAKE_KEY, keysAsRecorded, passKey, passThrough } from "./plugin-kit/keys.ts"
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
@@ -21,25 +24,34 @@ export interface ShellHooks {
   script(prelude: string): string
 }
 
-export interface LaunchContext {
-  readonly mode: "record" | "replay" | "fork"
-  /** Whether any request may reach a real model. When none can, the agent needs only a made-up key. */
-  readonly live: boolean
-  /** What the user gave after `--`. */
-  readonly args: readonly string[]
+/** Where and as whom an agent would run. */
+export interface Surroundings {
   readonly cwd: string
   /** The project's top folder. */
   readonly root: string
   readonly home: string
   readonly env: Environment
+}
+
+export interface LaunchContext extends Surroundings {
+  readonly mode: "record" | "replay" | "fork"
+  /** Whether any request may reach a real model. When none can, the agent needs only a made-up key. */
+  readonly live: boolean
+  /** What the user gave after `--`. */
+  readonly args: readonly string[]
   /** The `facts` that this adapter returned when the run was recorded. Empty while recording. */
   readonly facts: Readonly<Record<string, string>>
   /** Absent when the shell layer is off. */
   readonly shell?: ShellHooks
-  /** The base URL to give the agent in place of `upstream`. The user's `--upstream-<route>` overrides `upstream`. */
+  /**
+   * The base URL to give the agent in place of `upstream`. Each upstream needs a route name of its own. The user's
+   * `--upstream-openai` overrides the upstream of the routes `openai` and `openai.<anything>`, and so on.
+   */
   redirect(route: string, upstream: string): string
   /** Puts a file in a private folder that is removed with the session, and returns its path. */
   file(name: string, content: string, options?: { executable?: boolean }): string
+  /** A private stand-in for one of the user's config folders: it holds `files`, and links to all else. Returns its path. */
+  overlay(folder: string, files: Readonly<Record<string, string>>): string
 }
 
 export interface Launch {
@@ -55,6 +67,10 @@ export interface Adapter {
   /** In kebab-case. */
   readonly id: string
   readonly title: string
+  /** Other names for it on the command line. */
+  readonly aliases?: readonly string[]
+  /** `transport` says that it redirects nothing, and leaves the model traffic to TLS interception. */
+  readonly capture?: "transport"
   /** The agent's executable. Absent when the user names the command. */
   readonly binary?: string
   /** The range of agent versions that the adapter was verified against. */
@@ -64,11 +80,12 @@ export interface Adapter {
   readonly rules?: MatchRules
   /** For an agent that wraps each command in shell code of its own: captures the real command, as one quoted word. */
   readonly wrappedCommand?: RegExp
+  /** Whether the project shows signs of being worked on with this agent. It settles a choice among installed agents. */
+  detect?(surroundings: Surroundings): boolean | Promise<boolean>
+  /** Whether the user has a key or login for the agent, and the files in which the agent refreshes its tokens. */
+  login?(surroundings: Pick<Surroundings, "env" | "home">): { isPresent: boolean; files: readonly string[] }
   /** Says how to start the agent. It may read the user's config, and never changes it. */
   prepare(context: LaunchContext): Launch | Promise<Launch>
 }
 
 export const defineAdapter = (adapter: Adapter): Adapter => adapter
-
-/** Obviously no real key, for an agent that will not start without one. */
-export const FAKE_KEY = "orca-replay-not-a-real-key"

@@ -1,15 +1,17 @@
 import { misuse } from "../../spec/errors.ts"
 import type { Adapter } from "../../spec/plugin.ts"
 import { claude } from "./builtin/claude.ts"
+import { codex } from "./builtin/codex.ts"
+import { exec } from "./builtin/exec.ts"
 import { genericOpenai } from "./builtin/generic-openai.ts"
 
-export const ADAPTERS: readonly Adapter[] = [claude, genericOpenai]
+export const ADAPTERS: readonly Adapter[] = [claude, codex, genericOpenai, exec]
 
-export const adapterNamed = (id: string): Adapter | undefined =>
-  ADAPTERS.find((adapter) => adapter.id === id.toLowerCase())
+export const adapterNamed = (name: string, adapters = ADAPTERS): Adapter | undefined =>
+  adapters.find(({ id, aliases = [] }) => [id, ...aliases].includes(name.toLowerCase()))
 
-export function requireAdapter(id: string): Adapter {
-  const adapter = adapterNamed(id)
+export function requireAdapter(name: string, adapters = ADAPTERS): Adapter {
+  const adapter = adapterNamed(name, adapters)
   if (adapter) return adapter
-  throw misuse(`There is no adapter "${id}". Choose from ${ADAPTERS.map((known) => known.id).join(", ")}.`)
+  throw misuse(`There is no adapter "${name}". Choose from ${adapters.map(({ id }) => id).join(", ")}.`)
 }

@@ -1,10 +1,8 @@
 // Asks the adapter how to start its agent.
-import { writeFileSync } from "node:fs"
-import { dirname, join } from "node:path"
-import { makePrivateFolder } from "../../services/lib/files.ts"
+import { join } from "node:path"
 import { installShellHooks } from "../../services/lib/shell/hook-files.ts"
-import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../spec/layout.ts"
 import type { Launch } from "../../spec/plugin.ts"
+import { launchFiles } from "../adapters/launch-files.ts"
 import { requireCommand } from "../adapters/locate.ts"
 import { RUN_VARIABLE } from "../store/runs.ts"
 import { bypassProxyForLoopback } from "./environment.ts"
@@ -28,12 +26,7 @@ export async function prepareLaunch(plan: SessionPlan, routes: Routes, withShell
     facts: plan.playing?.recorded.agent.facts ?? {},
     shell: withShell ? installShellHooks(shimFolder(plan.launchDir), plan.env, plan.playing !== undefined) : undefined,
     redirect: routes.redirect,
-    file(name, content, { executable = false } = {}) {
-      const path = join(plan.launchDir, "files", name)
-      makePrivateFolder(dirname(path))
-      writeFileSync(path, content, { mode: executable ? PRIVATE_FOLDER : PRIVATE_FILE })
-      return path
-    },
+    ...launchFiles(join(plan.launchDir, "files")),
   })
   // ORCA_COMMAND is set when we are ourselves inside a recorded command, and would hide this run's commands.
   const ours = { PWD: cwd, [RUN_VARIABLE]: plan.runId, ORCA_COMMAND: undefined }

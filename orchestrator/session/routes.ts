@@ -13,10 +13,11 @@ export async function freePort(): Promise<number> {
   return port
 }
 
-/** People give a provider's base URL with `/v1` and without. OpenAI's clients need it, and Anthropic's add it. */
+/** People give a provider's base URL with `/v1` and without. OpenAI's clients need it, and the others add it. */
 function asProviderExpects(route: string, url: URL): URL {
   if (route === "openai" && url.pathname === "/") url.pathname = "/v1"
   if (route === "anthropic") url.pathname = url.pathname.replace(/\/v1\/?$/, "")
+  if (route === "gemini") url.pathname = url.pathname.replace(/\/v1(beta)?\/?$/, "")
   return url
 }
 
@@ -39,9 +40,10 @@ export class Routes {
   ) {}
 
   readonly redirect = (route: string, upstream: string): string => {
-    const chosen = this.chosen[route]
+    const [provider = route] = route.split(".")
+    const chosen = this.chosen[provider]
     const url = chosen
-      ? asProviderExpects(route, parseUpstream(route, chosen))
+      ? asProviderExpects(provider, parseUpstream(provider, chosen))
       : parseUpstream(route, this.recorded[route] ?? upstream)
     this.upstreams[route] = url.href
     return `http://127.0.0.1:${this.port}/${this.secret}/${route}${url.pathname.replace(/\/+$/, "")}${url.search}`

@@ -7,6 +7,7 @@ import {
   type LaunchContext,
   misuse,
   parseJson,
+  takeFlag,
 } from "../../../spec/plugin.ts"
 
 export interface ClaudeSettings {
@@ -22,21 +23,16 @@ const readJson = (path: string): unknown =>
   existsSync(path) ? parseJson(new TextDecoder().decode(readFileSync(path))) : undefined
 
 function takeSettingsFlag({ args, cwd }: LaunchContext): Pick<ClaudeSettings, "args" | "given"> {
-  const rest: string[] = []
-  let value: string | undefined
-  for (let index = 0; index < args.length; index++) {
-    const arg = args[index] ?? ""
-    if (arg === "--settings") value = args[++index]
-    else if (arg.startsWith("--settings=")) value = arg.slice("--settings=".length)
-    else rest.push(arg)
-  }
+  const { values, rest } = takeFlag(args, "--settings")
+  const value = values.at(-1)
   const given = value === undefined ? {} : (parseJson(value) ?? readJson(resolve(cwd, value)))
   if (given === undefined)
     throw misuse("Claude Code's --settings takes JSON, or the path of a JSON file, and was given neither.")
   return { args: rest, given: asObject(given) }
 }
 
-export const configFolder = ({ env, home }: LaunchContext): string => env.CLAUDE_CONFIG_DIR || join(home, ".claude")
+export const configFolder = ({ env, home }: Pick<LaunchContext, "env" | "home">): string =>
+  env.CLAUDE_CONFIG_DIR || join(home, ".claude")
 
 export function readClaudeSettings(context: LaunchContext): ClaudeSettings {
   const { args, given } = takeSettingsFlag(context)

@@ -1,6 +1,8 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
 import { asObject, defineAdapter, type Environment, FAKE_KEY } from "../../../spec/plugin.ts"
 import { claudeRules } from "./claude-rules.ts"
-import { readClaudeSettings } from "./claude-settings.ts"
+import { configFolder, readClaudeSettings } from "./claude-settings.ts"
 
 const ANTHROPIC = "https://api.anthropic.com"
 /** In the order in which Claude Code prefers them. A stored login acts like the last. */
@@ -20,6 +22,7 @@ const madeUpLogin = (kind: string | undefined): Environment =>
 export const claude = defineAdapter({
   id: "claude",
   title: "Claude Code",
+  aliases: ["claude-code"],
   binary: "claude",
   versions: "^2.1.358",
   recordEnv: [
@@ -31,6 +34,13 @@ export const claude = defineAdapter({
   ],
   rules: claudeRules,
   wrappedCommand: /(?:^|&& )eval ((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\])+)(?: \\?< \/dev\/null)? && pwd -P >/s,
+  detect: ({ root }) => [".claude", "CLAUDE.md"].some((name) => existsSync(join(root, name))),
+  login(user) {
+    const stored = join(configFolder(user), ".credentials.json")
+    // macOS keeps the login in the keychain, which cannot be read without a dialog.
+    const isPresent = CREDENTIALS.some((name) => user.env[name]) || existsSync(stored) || process.platform === "darwin"
+    return { isPresent, files: [stored] }
+  },
   prepare(context) {
     const { args, given, env } = readClaudeSettings(context)
     const facts = { login: context.facts.login ?? CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN" }

@@ -1,0 +1,43 @@
+import { join } from "node:path"
+import {
+  type JsonObject,
+  type LaunchContext,
+  mergeConfig,
+  parseConfig,
+  readConfig,
+  takeFlag,
+} from "../../../spec/plugin.ts"
+
+export interface CodexConfig {
+  /** The user's arguments without `-c`. */
+  readonly args: readonly string[]
+  /** What their `-c` flags held. Those after a subcommand hide those before it, so all must go in one place. */
+  readonly overrides: readonly string[]
+  /** As Codex will see it. */
+  readonly config: JsonObject
+}
+
+export const codexHome = ({ env, home }: Pick<LaunchContext, "env" | "home">): string =>
+  env.CODEX_HOME || join(home, ".codex")
+
+/** `a.b=value`, where a value that is not TOML is a string. */
+async function parseOverride(override: string): Promise<JsonObject> {
+  const [key = "", text = ""] = override.split(/=(.*)/s)
+  const { value } = await parseConfig(`value=${text}`, "toml", "-c").catch(() => ({ value: text.trim() }))
+  return key
+    .trim()
+    .split(".")
+    .reduceRight((inner, name) => ({ [name]: inner }), value) as JsonObject
+}
+
+export async function readCodexConfig(context: LaunchContext): Promise<CodexConfig> {
+  const { values: overrides, rest: args } = takeFlag(context.args, "-c", "--config")
+  const profile = takeFlag(args, "-p", "--profile").values.at(-1)
+  const weakestFirst = [
+    "/etc/codex/config.toml",
+    ...(args.includes("--ignore-user-config") ? [] : [join(codexHome(context), "config.toml")]),
+    ...(profile ? [join(codexHome(context), `${profile}.config.toml`)] : []),
+  ]
+  const layers = await Promise.all([...weakestFirst.map(readConfig), ...overrides.map(parseOverride)])
+  return { args, overrides, config: mergeConfig(...layers) }
+}

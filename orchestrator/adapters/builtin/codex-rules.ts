@@ -1,0 +1,17 @@
+import type { MatchRules } from "../../../spec/plugin.ts"
+
+export const codexRules: MatchRules = {
+  injected: [
+    /<(environment_context|user_instructions|turn_aborted|subagent_notification|recommended_plugins)>[\s\S]*?<\/\1>/g,
+    /^# AGENTS\.md instructions[\s\S]*<\/INSTRUCTIONS>/g,
+  ],
+  volatile: [
+    { name: "chunk-id", pattern: /(?<=Chunk ID: |chunk_id\\?": ?\\?")[0-9a-f]{6}\b/g },
+    { name: "duration", pattern: /(?<=wall_time_seconds\\?": ?)[\d.e-]+/g },
+    { name: "token-count", pattern: /(?<=Original token count: |original_token_count\\?": ?)\d+/g },
+    // A command that is still running, which later calls name.
+    { name: "session-id", pattern: /(?<=session ID |session_id\\?": ?)\d{4,5}\b/g, rebind: true },
+    { name: "date", pattern: /(?<=<current_date>)[\d-]+/g },
+    { name: "timezone", pattern: /(?<=<timezone>)[^<]+/g },
+  ],
+}

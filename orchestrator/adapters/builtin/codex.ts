@@ -1,0 +1,57 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
+import { asObject, asString, defineAdapter, type JsonObject, misuse, passKey } from "../../../spec/plugin.ts"
+import { readCodexConfig } from "./codex-config.ts"
+import { authFile, currentLogin, type Login, loginAsRecorded } from "./codex-login.ts"
+import { codexRules } from "./codex-rules.ts"
+import { OPENAI } from "./providers.ts"
+
+/** A ChatGPT login's token is good only here. */
+const CHATGPT = "https://chatgpt.com/backend-api/codex"
+
+/** The setting that holds the base URL (Codex ignores OPENAI_BASE_URL), its value, and the key's variable. */
+function providerOf(config: JsonObject): { setting: string; url?: string; keyName?: string } {
+  const id = asString(config.model_provider) ?? "openai"
+  if (id === "openai") return { setting: "openai_base_url", url: asString(config.openai_base_url) }
+  const provider = asObject(config.model_providers)[id]
+  if (!provider) {
+    throw misuse(
+      `Codex's config has no [model_providers.${id}], so orca cannot redirect it. Add one with its base_url.`,
+    )
+  }
+  const { base_url, env_key } = asObject(provider)
+  return { setting: `model_providers.${id}.base_url`, url: asString(base_url), keyName: asString(env_key) }
+}
+
+export const codex = defineAdapter({
+  id: "codex",
+  title: "Codex",
+  binary: "codex",
+  versions: ">=0.177.4 <1",
+  rules: codexRules,
+  detect: ({ root }) => existsSync(join(root, ".codex", "config.toml")),
+  login: (user) => ({
+    isPresent: Boolean(user.env.CODEX_API_KEY) || existsSync(authFile(user)),
+    files: [authFile(user)],
+  }),
+  async prepare(context) {
+    const { args, overrides, config } = await readCodexConfig(context)
+    const { setting, url, keyName } = providerOf(config)
+    const recorded = context.live ? undefined : (context.facts.login as Login | undefined)
+    const login = recorded ?? (await currentLogin(context, config))
+    const hook = context.shell?.env.BASH_ENV
+    const ours = [
+      `${setting}=${JSON.stringify(context.redirect("openai", url || (login === "chatgpt" ? CHATGPT : OPENAI)))}`,
+      // Set by policy, since the user's policy may keep variables from commands.
+      ...(hook ? [`shell_environment_policy.set.BASH_ENV=${JSON.stringify(hook)}`] : []),
+    ]
+    return {
+      command: "codex",
+      args: [...[...overrides, ...ours].flatMap((override) => ["-c", override]), ...args],
+      env: context.live
+        ? {}
+        : { ...(await loginAsRecorded(context, config, login)), ...(keyName && passKey(context.env, keyName)) },
+      facts: { login },
+    }
+  },
+})

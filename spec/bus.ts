@@ -33,12 +33,18 @@ export interface RedactionConfig {
   readonly key: string
   /** The values of this run's own credentials. */
   readonly secrets: readonly string[]
+  /** The user's own regular expressions. */
+  readonly patterns?: readonly string[]
+  /** Values that look like secrets and are not. */
+  readonly allow?: readonly string[]
 }
 
 export interface WriterConfig {
   readonly dir: string
   readonly manifest: Manifest
   readonly redaction: RedactionConfig
+  /** Marks the run as the user's own. */
+  readonly signingKey?: string
 }
 export interface WriterCalls {
   /** Returns once the events are on disk. Repeats are ignored. */

@@ -4,6 +4,5 @@ import type { Manifest } from "./manifest.ts"
 
 export const sha256 = (data: string | Uint8Array): string => hash("sha256", data)
 
-/** Covers the manifest and the event lines. Blobs and snapshot objects are named by their content in those lines. */
-export const integrityDigest = (manifest: Manifest, eventsDigest: string): string =>
-  sha256(`${sortedJson(omit(manifest, ["integrity"]))}\n${eventsDigest}`)
+/** Covers the manifest, and through its `digests` every other file of the run. */
+export const integrityDigest = (manifest: Manifest): string => sha256(sortedJson(omit(manifest, ["integrity"])))

@@ -7,6 +7,11 @@ export const LIMITS = {
   bodyBytes: 64 * MIB,
   /** A blob or an event line, decompressed. */
   payloadBytes: 256 * MIB,
+  manifestBytes: 16 * MIB,
+  /** In one run. */
+  events: 2_000_000,
+  /** Levels of objects and lists in one event. */
+  nesting: 500,
   /** Kept of each output stream of a shell command. */
   outputBytes: 1 * MIB,
   stdinBytes: 16 * MIB,

@@ -16,6 +16,10 @@ export const GitState = Struct({
 })
 export type GitState = typeof GitState.Type
 
+/** Of each part of a sealed run. */
+export const Digests = Struct({ events: Sha256, blobs: Sha256, fs: Sha256, redactions: Sha256 })
+export type Digests = typeof Digests.Type
+
 export const Manifest = Struct({
   format: Schema.Literal(FORMAT),
   id: RunId,
@@ -49,6 +53,9 @@ export const Manifest = Struct({
   firstPrompt: optional(Text),
   /** Events by type. */
   counts: optional(Schema.Record(Text, Int)),
+  digests: optional(Digests),
+  /** By a key that only the user who recorded it has. */
+  signature: optional(Sha256),
   integrity: optional(Sha256),
 })
 export type Manifest = typeof Manifest.Type

@@ -1,13 +1,17 @@
-import { closeSync, openSync, readFileSync, readSync } from "node:fs"
-import { basename } from "node:path"
+import { closeSync, readSync } from "node:fs"
 import { gunzipSync } from "node:zlib"
 import { messageOf, OrcaError } from "./errors.ts"
 import { type BlobRef, StoredEvent, type TraceEvent } from "./events.ts"
+import { sha256 } from "./integrity.ts"
 import { asNumber, asObject, parseJson } from "./json.ts"
 import { blobPath, runPaths } from "./layout.ts"
 import { LIMITS } from "./limits.ts"
 import { FORMAT, Manifest } from "./manifest.ts"
+import { problemWithNesting } from "./nesting.ts"
+import { damaged, openPlainFile, readPlainFile, runFiles } from "./run-files.ts"
 import { problemWith, problemWithData, problemWithField } from "./validation.ts"
+
+export { damaged }
 
 export interface Run {
   readonly dir: string
@@ -16,38 +20,54 @@ export interface Run {
   readonly events: readonly TraceEvent[]
 }
 
-export const damaged = (dir: string, what: string): OrcaError =>
-  new OrcaError({ reason: "damaged", message: `The run ${basename(dir)} is damaged: ${what}` })
+const PAST_PAYLOAD_LIMIT = `is past the limit of ${LIMITS.payloadBytes / 2 ** 20} MiB`
+
+const WHY_UNREADABLE: Record<string, string> = {
+  ENOENT: "it is missing",
+  ELOOP: "it is a link",
+  ERR_BUFFER_TOO_LARGE: `it ${PAST_PAYLOAD_LIMIT}`,
+}
 
 function reading<Value>(dir: string, what: string, read: () => Value): Value {
   try {
     return read()
   } catch (cause) {
-    throw damaged(dir, `cannot read ${what} (${messageOf(cause)}).`)
+    const why = WHY_UNREADABLE[(cause as NodeJS.ErrnoException).code ?? ""] ?? messageOf(cause)
+    throw damaged(dir, `cannot read ${what} (${why}).`)
   }
 }
 
 export function readManifest(dir: string): Manifest {
   const value = reading(dir, "manifest.json", () =>
-    JSON.parse(new TextDecoder().decode(readFileSync(runPaths(dir).manifest))),
+    JSON.parse(new TextDecoder().decode(readPlainFile(runPaths(dir).manifest, LIMITS.manifestBytes))),
   )
   const format = asNumber(asObject(value).format) ?? 0
   if (format > FORMAT) {
     throw new OrcaError({ reason: "too-new", message: `This trace uses format ${format}. Upgrade orca to read it.` })
   }
-  const problem = problemWith(Manifest, value)
+  const problem = problemWithNesting(value) ?? problemWith(Manifest, value)
   if (problem) throw damaged(dir, `manifest.json: ${problem}`)
   return value
 }
 
 export const readBlob = (dir: string, ref: BlobRef): unknown =>
-  reading(dir, `blob ${ref.blob}`, () =>
-    JSON.parse(gunzipSync(readFileSync(blobPath(dir, ref.blob)), { maxOutputLength: LIMITS.payloadBytes }).toString()),
-  )
+  reading(dir, `blob ${ref.blob}`, () => {
+    const json = gunzipSync(readPlainFile(blobPath(dir, ref.blob)), { maxOutputLength: LIMITS.payloadBytes })
+    if (sha256(json) !== ref.blob) throw new Error("it has been altered")
+    return JSON.parse(json.toString())
+  })
+
+/** The checked value of a spilled field. */
+export function readField(dir: string, event: TraceEvent, field: string, ref: BlobRef): unknown {
+  const value = readBlob(dir, ref)
+  const problem = problemWithNesting(value) ?? problemWithField(event.type, field, value)
+  if (problem) throw damaged(dir, `event ${event.seq}: ${problem}`)
+  return value
+}
 
 /** The whole lines of events.jsonl. What follows the last line end was torn by a crash, or is still being written. */
 export function* eventLines(dir: string): Generator<string> {
-  const file = reading(dir, "events.jsonl", () => openSync(runPaths(dir).events, "r"))
+  const file = reading(dir, "events.jsonl", () => openPlainFile(runPaths(dir).events))
   const decoder = new TextDecoder()
   const buffer = Buffer.allocUnsafe(1 << 20)
   let rest = ""
@@ -56,7 +76,7 @@ export function* eventLines(dir: string): Generator<string> {
       const lines = decoder.decode(buffer.subarray(0, size), { stream: true }).split("\n")
       lines[0] = rest + lines[0]
       rest = lines.pop() ?? ""
-      if (rest.length > LIMITS.payloadBytes) throw damaged(dir, "a line of events.jsonl is past the size limit.")
+      if (rest.length > LIMITS.payloadBytes) throw damaged(dir, `a line of events.jsonl ${PAST_PAYLOAD_LIMIT}.`)
       for (const line of lines) yield line.trimEnd()
     }
   } finally {
@@ -67,11 +87,13 @@ export function* eventLines(dir: string): Generator<string> {
 export function* storedEvents(dir: string, lines: Iterable<string> = eventLines(dir)): Generator<StoredEvent> {
   let lineNumber = 0
   for (const line of lines) {
-    lineNumber++
+    if (++lineNumber > LIMITS.events) throw damaged(dir, `it is past the limit of ${LIMITS.events} events.`)
     if (line === "") continue
     const event = parseJson(line) as StoredEvent | undefined
     const problem = event
-      ? (problemWith(StoredEvent, event) ?? problemWithData(event.type, event.data, event.spilled))
+      ? (problemWithNesting(event.data) ??
+        problemWith(StoredEvent, event) ??
+        problemWithData(event.type, event.data, event.spilled))
       : "it is not JSON."
     if (!event || problem) throw damaged(dir, `line ${lineNumber} of events.jsonl: ${problem}`)
     yield event
@@ -82,9 +104,7 @@ export function* storedEvents(dir: string, lines: Iterable<string> = eventLines(
 function withSpilledFields(dir: string, { spilled = {}, ...event }: StoredEvent): TraceEvent {
   for (const [field, ref] of Object.entries(spilled)) {
     const get = (): unknown => {
-      const value = readBlob(dir, ref)
-      const problem = problemWithField(event.type, field, value)
-      if (problem) throw damaged(dir, `event ${event.seq}: ${problem}`)
+      const value = readField(dir, event, field, ref)
       Object.defineProperty(event.data, field, { value })
       return value
     }
@@ -98,8 +118,9 @@ export function* streamEvents(dir: string, lines?: Iterable<string>): Generator<
   for (const event of storedEvents(dir, lines)) yield withSpilledFields(dir, event)
 }
 
-export const readRun = (dir: string): Run => ({
-  dir,
-  manifest: readManifest(dir),
-  events: [...streamEvents(dir)].sort((a, b) => a.clock - b.clock),
-})
+export function readRun(dir: string): Run {
+  const manifest = readManifest(dir)
+  // Whoever has a `Run` may open its snapshots, so links among them are refused here.
+  runFiles(dir)
+  return { dir, manifest, events: [...streamEvents(dir)].sort((a, b) => a.clock - b.clock) }
+}

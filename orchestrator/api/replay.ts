@@ -16,10 +16,11 @@ import { runSession } from "../session/session.ts"
 import type { StdinSource } from "../session/stdin.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId, openRun } from "../store/runs.ts"
+import { requireTrust, type TrustOptions } from "../store/trust.ts"
 import { type Isolation, prepareWorkspace } from "../workspace/workspace.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
 
-export interface ReplayOptions extends SessionOptions {
+export interface ReplayOptions extends SessionOptions, TrustOptions {
   /** The default is a scratch copy. */
   readonly isolation?: Isolation
   /** Send requests that the recording cannot answer to the live model. */
@@ -64,6 +65,7 @@ export const replay = Effect.fnUntraced(function* (project: Project, name: strin
     return yield* misuse("A replay calls no upstream, so naming one needs --loose.")
   }
   const recorded = yield* attempt(() => openRecording(project, name))
+  yield* attempt(() => requireTrust(project, recorded, options))
   const { agent, place, layers, id } = recorded.manifest
   const adapter = yield* attempt(() => requireAdapter(agent.adapter))
   const rules = adapter.rules ?? {}

@@ -1,11 +1,9 @@
 // The one path through which every run goes: start the workers, run the agent, stop the workers, seal the trace.
-import { randomBytes } from "node:crypto"
 import * as Effect from "effect/Effect"
 import type { BusClient } from "../../services/lib/bus/client.ts"
 import { Clock, monotonicMicros } from "../../services/lib/bus/clock.ts"
 import { Reporter } from "../../services/lib/bus/reporter.ts"
-import { credentialValues } from "../../services/lib/redaction/rules.ts"
-import type { WriterCalls, WriterConfig } from "../../spec/bus.ts"
+import type { WriterCalls } from "../../spec/bus.ts"
 import { LIMITS } from "../../spec/limits.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { toStored } from "../../spec/wire/encoding.ts"
@@ -18,6 +16,7 @@ import { gitState, openingManifest } from "./manifest.ts"
 import type { SessionPlan } from "./plan.ts"
 import { freePort, Routes } from "./routes.ts"
 import { type Crew, superviseWorker } from "./supervisor.ts"
+import { writerConfigFor } from "./writer-config.ts"
 
 export interface SessionResult {
   readonly manifest: Manifest
@@ -64,7 +63,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     Promise.all([prepareLaunch(plan, routes, names.includes("shim")), gitState(plan.place.root)]),
   )
   const manifest = openingManifest(plan, launch, routes, { startedAt, layers: names, git })
-  const redaction = { key: randomBytes(32).toString("hex"), secrets: [routes.secret, ...credentialValues(plan.env)] }
+  const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, [routes.secret]))
   reporter.report("run.start", { command: [plan.adapter.binary ?? [], plan.args].flat(), cwd: plan.place.cwd })
   for (const layer of wanted.filter((candidate) => !layers.includes(candidate))) {
     reporter.report("gap", {
@@ -88,7 +87,6 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
       ),
     ),
   )
-  const writerConfig: WriterConfig = { dir: plan.runDir, manifest, redaction }
   yield* Effect.all([attempt(() => writer.start(writerConfig)), ...starts], { concurrency: "unbounded" })
 
   const versionNoted = agentVersion(plan.adapter, launch.command, plan.env)

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto"
 import { appendFileSync, closeSync, existsSync, ftruncateSync, openSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { gzipSync } from "node:zlib"
@@ -7,16 +6,14 @@ import type { Manifest } from "../../spec/manifest.ts"
 import { eventLines } from "../../spec/reader.ts"
 import { makePrivateFolder, writeAtomically } from "../lib/files.ts"
 import { lockRun } from "../lib/run-lock.ts"
+import { prettyJson, sealRun, signed } from "../lib/seal.ts"
 import type { Prepared } from "./pipeline.ts"
 
 /** Disk space held back, so that a full disk still leaves room to say so in the manifest. */
 const RESERVE_BYTES = 64 * 1024
 
-const pretty = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`
-
 /** The writer's files in one run folder, held under the run's lock. */
 export class RunFiles {
-  readonly #digest = createHash("sha256")
   readonly #log: number
   readonly #unlock: () => void
 
@@ -24,6 +21,7 @@ export class RunFiles {
   constructor(
     private readonly dir: string,
     resuming: boolean,
+    private readonly signingKey?: string,
   ) {
     const paths = runPaths(dir)
     makePrivateFolder(paths.blobs)
@@ -31,15 +29,8 @@ export class RunFiles {
     this.#unlock = lockRun(dir)
     this.#log = openSync(paths.events, "a", PRIVATE_FILE)
     let wholeBytes = 0
-    for (const line of eventLines(dir)) {
-      this.#digest.update(`${line}\n`)
-      wholeBytes += Buffer.byteLength(line) + 1
-    }
+    for (const line of eventLines(dir)) wholeBytes += Buffer.byteLength(line) + 1
     ftruncateSync(this.#log, wholeBytes)
-  }
-
-  get eventsDigest(): string {
-    return this.#digest.copy().digest("hex")
   }
 
   reserveSpace(): void {
@@ -57,16 +48,19 @@ export class RunFiles {
       if (!existsSync(path)) writeAtomically(path, gzipSync(json))
     }
     appendFileSync(this.#log, `${line}\n`)
-    this.#digest.update(`${line}\n`)
   }
 
   writeManifest(manifest: Manifest): void {
-    writeAtomically(runPaths(this.dir).manifest, pretty(manifest))
+    writeAtomically(runPaths(this.dir).manifest, prettyJson(signed(this.dir, manifest, this.signingKey)))
+  }
+
+  seal(manifest: Manifest): void {
+    sealRun(this.dir, manifest, this.signingKey)
   }
 
   writeRedactions(counts: Readonly<Record<string, number>>): void {
     const rules = Object.entries(counts).map(([rule, count]) => ({ rule, count }))
-    writeAtomically(runPaths(this.dir).redactions, pretty({ rules }))
+    writeAtomically(runPaths(this.dir).redactions, prettyJson({ rules }))
   }
 
   close(): void {

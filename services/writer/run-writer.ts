@@ -1,7 +1,6 @@
 import type { WriterConfig } from "../../spec/bus.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { ReportedEvent } from "../../spec/events.ts"
-import { integrityDigest } from "../../spec/integrity.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { readManifest, streamEvents } from "../../spec/reader.ts"
 import { type Tally, tally } from "../../spec/tally.ts"
@@ -22,11 +21,11 @@ export class RunWriter {
   #seq = 0
   #sealed?: Manifest
 
-  constructor({ dir, manifest, redaction }: WriterConfig, resuming: boolean) {
+  constructor({ dir, manifest, redaction, signingKey }: WriterConfig, resuming: boolean) {
     this.#redactor = new Redactor(redaction)
     this.#manifest = manifest
     this.#attempt(() => {
-      this.#files = new RunFiles(dir, resuming)
+      this.#files = new RunFiles(dir, resuming, signingKey)
       for (const event of streamEvents(dir)) {
         this.storedIds.add(event.id)
         this.#tally = tally(this.#tally, event)
@@ -67,7 +66,7 @@ export class RunWriter {
       endedAt: new Date().toISOString(),
     }
     this.#attempt((files) => {
-      files?.writeManifest({ ...manifest, integrity: integrityDigest(manifest, files.eventsDigest) })
+      files?.seal(manifest)
       files?.close()
     })
     this.#sealed = this.#failure ? { ...manifest, status: "incomplete", problem: this.#failure } : manifest

@@ -1,6 +1,7 @@
 import { misuse } from "../../../spec/errors.ts"
 import { attached, defineCommand, runArgument, toggle, upstreamFlags } from "../command.ts"
 import { replayText } from "../render/replay.ts"
+import { trustFlag } from "../trust.ts"
 
 export const replay = defineCommand("replay", {
   description: "Run the agent again against a recording, with no model",
@@ -12,14 +13,16 @@ export const replay = defineCommand("replay", {
     strict: toggle("strict", "Fail on a divergence too"),
     loose: toggle("loose", "Send requests that the recording cannot answer to the live model"),
     upstreams: upstreamFlags,
+    trusting: trustFlag,
     noTrace: toggle("no-trace", "Keep no run of the replay itself"),
   },
-  async run({ run, worktree, inPlace, noTrace, ...options }, invocation) {
+  async run({ run, worktree, inPlace, noTrace, trusting, ...options }, invocation) {
     if (worktree && inPlace) throw misuse("Choose one of --worktree and --in-place.")
     const isolation = inPlace ? "in-place" : "copy"
     const result = await invocation.orca.replay(run, {
       ...attached(invocation),
       ...options,
+      ...trusting,
       isolation,
       trace: !noTrace,
     })

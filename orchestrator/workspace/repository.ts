@@ -12,7 +12,12 @@ import {
 } from "../../services/lib/snapshots/git-state.ts"
 import { packFolder } from "../../services/lib/snapshots/object-store.ts"
 import { removeFolder } from "../session/private-folder.ts"
-import { cloneInto } from "./clone.ts"
+import { cloneAll, cloneInto } from "./clone.ts"
+import { runPaths } from "../../spec/layout.ts"
+import type { Run } from "../../spec/reader.ts"
+import { readIfPresent } from "../../services/lib/files.ts"
+
+const SHARED = ["objects", "modules"]
 
 const quoted = (text: string): string => `"${text.replace(/["\\]/g, "\\$&").replaceAll("\n", " ")}"`
 
@@ -36,28 +41,41 @@ function writeState(gitDir: string, state: RepositoryState): void {
   writeFileSync(join(gitDir, "config"), configText(state.config))
 }
 
-/** Objects are copied. With alternates or hard links, git would touch the times of the user's own. */
+/**
+ * Objects are copied, unless a sandbox keeps writes from them: through alternates or hard links, git would touch the
+ * times of the user's own.
+ */
 export async function restoreRepository(
   target: string,
   checkout: string,
-  store: string,
-  commit: string | undefined,
-): Promise<string[]> {
+  { dir, manifest }: Run,
+  canBorrow: boolean,
+): Promise<{ borrowed: string[]; notes: string[] }> {
+  const store = runPaths(dir).fs
   const state = readRepositoryState(store)
-  if (!state) return []
+  if (!state) return { borrowed: [], notes: [] }
   const gitDir = join(target, ".git")
   writeState(gitDir, state)
   const common = (await gitFolders(checkout))?.common
-  if (common) for (const folder of ["objects", "modules"]) cloneInto(join(common, folder), join(gitDir, folder))
+  const isBorrowing = canBorrow && common === join(checkout, ".git")
+  const borrowed = isBorrowing ? SHARED.map((name) => `.git/${name}`) : []
+  if (common && !isBorrowing) await cloneAll(common, gitDir, SHARED)
   // Only the first snapshot is in packs, so nothing from later in the run comes along.
   cloneInto(packFolder(store), packFolder(gitDir))
   const history = historyFolder(store)
   for (const pack of existsSync(history) ? readdirSync(history) : []) {
     await git(target, ["index-pack", "--stdin"], { input: readFileSync(join(history, pack)) })
   }
-  if (!commit || (await git(target, ["rev-list", "--quiet", "--max-count=50", "HEAD"])) !== undefined) return []
+  // For git outside the sandbox, where nothing shows through.
+  if (isBorrowing) {
+    const [objects, alternates] = [join(common, "objects"), join("info", "alternates")]
+    mkdirSync(join(gitDir, "objects", "info"), { recursive: true })
+    writeFileSync(join(gitDir, "objects", alternates), `${objects}\n${readIfPresent(join(objects, alternates)) ?? ""}`)
+  }
+  const commit = manifest.git?.commit
+  if (!commit || (await git(target, ["rev-list", "--quiet", "--max-count=50", "HEAD"])) !== undefined)
+    return { borrowed, notes: [] }
   removeFolder(gitDir)
-  return [
-    `The git history of commit ${commit.slice(0, 12)} is neither in the run nor in this checkout, so the replay had no repository.`,
-  ]
+  const note = `The git history of commit ${commit.slice(0, 12)} is neither in the run nor in this checkout, so the replay had no repository.`
+  return { borrowed: [], notes: [note] }
 }

@@ -1,0 +1,21 @@
+import { misuse } from "../../spec/errors.ts"
+
+export type Isolation = "sandbox" | "copy" | "restore" | "in-place"
+
+/** `recorded` answers each command from the recording, and runs none. */
+export type ShellMode = "live" | "recorded"
+
+/** What every operation that repeats a recording takes. */
+export interface IsolationOptions {
+  /** The default is a sandbox where one can be made, and otherwise a copy. */
+  readonly isolation?: Isolation
+  /** The default is `live`, except in a copy that stands in for a sandbox. */
+  readonly shellMode?: ShellMode
+  /** Gives the sandbox this machine's network from the start. */
+  readonly allowNetwork?: boolean
+}
+
+export function checkIsolationOptions({ isolation = "sandbox", allowNetwork }: IsolationOptions): void {
+  if (allowNetwork && isolation !== "sandbox")
+    throw misuse("--allow-network applies to the sandbox. In the other modes the network is open anyway.")
+}

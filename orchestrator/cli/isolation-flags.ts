@@ -18,7 +18,14 @@ export const isolationFlags = {
 
 type Flags = Record<Exclude<keyof typeof isolationFlags, "shell">, boolean> & { readonly shell?: ShellMode }
 
-export function isolationOptions({ sandbox, worktree, restore, inPlace, shell, allowNetwork }: Flags): IsolationOptions {
+export function isolationOptions({
+  sandbox,
+  worktree,
+  restore,
+  inPlace,
+  shell,
+  allowNetwork,
+}: Flags): IsolationOptions {
   const modes = [sandbox && "sandbox", worktree && "copy", restore && "restore", inPlace && "in-place"] as const
   const [isolation, ...others] = modes.filter((mode) => mode !== false)
   if (others.length > 0) throw misuse("Choose one of --sandbox, --worktree, --restore and --in-place.")

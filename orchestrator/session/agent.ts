@@ -1,9 +1,8 @@
-import { type ChildProcess, spawn } from "node:child_process"
-import { once } from "node:events"
 import { writeFileSync } from "node:fs"
 import { constants } from "node:os"
 import * as Effect from "effect/Effect"
 import { agentPidFile } from "../../services/lib/bus/address.ts"
+import { type ProcessEnd, type StartedProcess, type StartProcess, startProcess } from "../../services/lib/process.ts"
 import { within } from "../../services/lib/wait.ts"
 import type { Launch } from "../../spec/plugin.ts"
 import { attempt } from "../attempt.ts"
@@ -31,23 +30,28 @@ export interface AgentExit {
 
 const OUTPUTS = { stdout: [1, 2], stderr: [2, 2], none: ["ignore", "ignore"] } as const
 
-async function endPolitely(child: ChildProcess): Promise<void> {
-  if (!child.kill("SIGTERM") || (await within(GRACE_MS, once(child, "exit")))) return
-  child.kill("SIGKILL")
+export const exitCodeOf = ([code, signal]: ProcessEnd): number => code ?? 128 + constants.signals[signal ?? "SIGKILL"]
+
+export async function endPolitely(child: StartedProcess): Promise<void> {
+  child.kill("SIGTERM")
+  if (!(await within(GRACE_MS, child.exited))) child.kill("SIGKILL")
 }
 
 /** Runs the agent to its end. `launch.env` is its whole environment. Interrupting this ends the agent. */
-export const runAgent = Effect.fnUntraced(function* (launch: Launch, cwd: string, io: AgentIo, launchDir: string) {
+export const runAgent = Effect.fnUntraced(function* (
+  { command, args, env }: Launch,
+  cwd: string,
+  io: AgentIo,
+  launchDir: string,
+  start: StartProcess = startProcess,
+) {
   const stdin = yield* attempt(() => openStdin(io.stdin, launchDir))
   const startedAt = performance.now()
   // Not Effect's spawner: the agent must share our process group and terminal, and a signal is a normal end for it.
   const child = yield* Effect.acquireRelease(
-    attempt(() =>
-      spawn(launch.command, launch.args, { cwd, env: launch.env, stdio: [stdin.stdio, ...OUTPUTS[io.output]] }),
-    ),
+    attempt(() => start({ command, args, cwd, env, stdio: [stdin.stdio, ...OUTPUTS[io.output]] })),
     (started) => Effect.promise(() => endPolitely(started)),
   )
-  const exited = once(child, "exit") as Promise<[number | null, NodeJS.Signals | null]>
   stdin.launched()
   yield* Effect.ignore(Effect.try(() => writeFileSync(agentPidFile(launchDir), String(child.pid))))
   if (io.signals)
@@ -55,10 +59,10 @@ export const runAgent = Effect.fnUntraced(function* (launch: Launch, cwd: string
       Effect.sync(() => relaySignals(child)),
       (undo) => Effect.sync(undo),
     )
-  const [code, signal] = yield* attempt(() => exited)
+  const end = yield* attempt(() => child.exited)
   const exit: AgentExit = {
-    exitCode: code ?? 128 + constants.signals[signal ?? "SIGKILL"],
-    signal: signal ?? undefined,
+    exitCode: exitCodeOf(end),
+    signal: end[1] ?? undefined,
     durationMs: Math.round(performance.now() - startedAt),
     stdin: yield* attempt(() => stdin.finish()),
   }

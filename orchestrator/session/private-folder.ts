@@ -15,7 +15,7 @@ export function removeFolder(path: string): void {
     rmSync(path, { recursive: true, force: true, maxRetries: 3 })
   } catch {
     // Toolchains leave read-only folders, which even their owner cannot empty.
-    execFileSync("chmod", ["-R", "u+w", path])
+    execFileSync("chmod", ["-R", "u+rwx", path])
     rmSync(path, { recursive: true, force: true })
   }
 }

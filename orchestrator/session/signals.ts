@@ -1,6 +1,8 @@
 // While the agent runs, signals meant for it must reach it once, and must not end the recording.
-import { type ChildProcess, spawnSync } from "node:child_process"
+
+import { spawnSync } from "node:child_process"
 import { readIfPresent } from "../../services/lib/files.ts"
+import type { StartedProcess } from "../../services/lib/process.ts"
 
 const FROM_TERMINAL: NodeJS.Signals[] = ["SIGINT", "SIGQUIT"]
 const RELAYED: NodeJS.Signals[] = [...FROM_TERMINAL, "SIGTERM", "SIGHUP", "SIGUSR2", "SIGCONT"]
@@ -16,7 +18,7 @@ function statusOf(pid: number): { isStopped: boolean; isInForeground: boolean } 
 }
 
 /** Returns what undoes it. */
-export function relaySignals(agent: ChildProcess): () => void {
+export function relaySignals(agent: StartedProcess): () => void {
   const relay = (signal: NodeJS.Signals): void => {
     // A terminal has sent its keys' signals to the whole foreground group, the agent included.
     if (!(FROM_TERMINAL.includes(signal) && statusOf(process.pid).isInForeground)) agent.kill(signal)

@@ -1,10 +1,12 @@
 // The agent's standard input. What is piped to it is part of the run, so it is recorded and given again in a replay.
+
 import { execFileSync } from "node:child_process"
 import { closeSync, constants, createReadStream, fstatSync, openSync, writeFileSync } from "node:fs"
 import { Socket } from "node:net"
 import { join } from "node:path"
 import { buffer } from "node:stream/consumers"
 import { isatty } from "node:tty"
+import type { Stream } from "../../services/lib/process.ts"
 import { PRIVATE_FILE } from "../../spec/layout.ts"
 import { LIMITS } from "../../spec/limits.ts"
 import type { Manifest } from "../../spec/manifest.ts"
@@ -13,7 +15,7 @@ import type { Manifest } from "../../spec/manifest.ts"
 export type StdinSource = "inherit" | "none" | Buffer
 
 export interface AgentStdin {
-  readonly stdio: number | "inherit" | "ignore"
+  readonly stdio: Stream
   /** Call when the agent has started. */
   launched(): void
   /** Call when the agent has exited. Returns what it was given. */
@@ -38,7 +40,7 @@ function relayed(path: string): AgentStdin {
   const chunks: Buffer[] = []
   let size = 0
   return {
-    stdio: readEnd,
+    stdio: { file: path },
     launched() {
       closeSync(readEnd)
       process.stdin.on("error", () => toAgent.end()).pipe(toAgent)
@@ -59,13 +61,12 @@ export function openStdin(source: StdinSource, launchDir: string): AgentStdin {
   const path = join(launchDir, "stdin")
   if (typeof source !== "string") {
     writeFileSync(path, source, { mode: PRIVATE_FILE })
-    const file = openSync(path, "r")
-    return { stdio: file, launched: () => closeSync(file), finish: async () => source }
+    return { stdio: { file: path }, launched() {}, finish: async () => source }
   }
   const isPiped = stdinKind(source) === "piped"
   if (isPiped && !fstatSync(0).isFile()) return relayed(path)
   return {
-    stdio: source === "none" ? "ignore" : "inherit",
+    stdio: source === "none" ? "ignore" : 0,
     launched() {},
     finish: async () =>
       isPiped ? buffer(createReadStream("", { fd: 0, start: 0, end: LIMITS.stdinBytes, autoClose: false })) : NOTHING,

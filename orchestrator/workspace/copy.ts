@@ -71,7 +71,11 @@ export async function fillCopy(target: string, checkout: string, run: Run, optio
   if (!tree || !start) {
     const names = readdirSync(checkout).filter((name) => name !== STORE_FOLDER)
     const { borrowed } = await takeFromCheckout(target, checkout, names, options)
-    return { borrowed, copied: [], notes: ["The run holds no snapshot, so the replay began from the files as they are now."] }
+    return {
+      borrowed,
+      copied: [],
+      notes: ["The run holds no snapshot, so the replay began from the files as they are now."],
+    }
   }
   restoreTree(new ObjectStore(store), tree, target, {
     retarget: options.retarget,

@@ -50,7 +50,8 @@ async function fill(folder: string, place: Manifest["place"], request: Request, 
   }
   const filled = await fillCopy(folder, request.project.root, request.recorded, options)
   const inner = relative(place.root, place.cwd)
-  if (!filled.borrowed.some((path) => `${inner}/`.startsWith(`${path}/`))) mkdirSync(join(folder, inner), { recursive: true })
+  if (!filled.borrowed.some((path) => `${inner}/`.startsWith(`${path}/`)))
+    mkdirSync(join(folder, inner), { recursive: true })
   return filled
 }
 

@@ -1,6 +1,7 @@
 // Gives a replay its own `.git`, as it was when the recording began.
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { readIfPresent } from "../../services/lib/files.ts"
 import { git } from "../../services/lib/git.ts"
 import {
   gitFolders,
@@ -11,11 +12,10 @@ import {
   STATE_FILE,
 } from "../../services/lib/snapshots/git-state.ts"
 import { packFolder } from "../../services/lib/snapshots/object-store.ts"
-import { removeFolder } from "../session/private-folder.ts"
-import { cloneAll, cloneInto } from "./clone.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { Run } from "../../spec/reader.ts"
-import { readIfPresent } from "../../services/lib/files.ts"
+import { removeFolder } from "../session/private-folder.ts"
+import { cloneAll, cloneInto } from "./clone.ts"
 
 const SHARED = ["objects", "modules"]
 

@@ -1,11 +1,11 @@
 // Where a recording is repeated. Its tool calls run for real, so by default that is not the user's working tree.
 import { lstatSync } from "node:fs"
+import { readIfPresent } from "../../services/lib/files.ts"
 import { isReachable, moveTree, type TreeIn, writeEntry } from "../../services/lib/snapshots/move.ts"
 import { diskPath } from "../../services/lib/snapshots/names.ts"
 import { ObjectStore } from "../../services/lib/snapshots/object-store.ts"
 import { MODE, objectId } from "../../services/lib/snapshots/objects.ts"
 import { walkTree } from "../../services/lib/snapshots/trees.ts"
-import { readIfPresent } from "../../services/lib/files.ts"
 import { misuse } from "../../spec/errors.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { Manifest } from "../../spec/manifest.ts"
@@ -73,7 +73,7 @@ export class Workspace {
   run(command: string, options: CommandOptions): Promise<CommandResult> {
     this.#hasRun = true
     return runCommand(
-      (spec) => this.site.enclosure.start(spec),
+      this.site.enclosure.start,
       { cwd: this.site.place.cwd, launchDir: this.launchDir },
       command,
       options,

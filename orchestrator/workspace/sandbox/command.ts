@@ -5,7 +5,17 @@ import { join, relative } from "node:path"
 import type { MachineLayers, Overlay } from "./layers.ts"
 
 /** What root needs to handle files as it does outside. It cannot mount, make devices or change the network. */
-const ROOT_CAPABILITIES = ["CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETUID", "SETGID", "SETFCAP", "SETPCAP"]
+const ROOT_CAPABILITIES = [
+  "CHOWN",
+  "DAC_OVERRIDE",
+  "FOWNER",
+  "FSETID",
+  "KILL",
+  "SETUID",
+  "SETGID",
+  "SETFCAP",
+  "SETPCAP",
+]
 
 /** Takes the overlays' folders up to `--`, then the command. A filesystem that takes no overlay is shown read-only. */
 const MOUNT_SCRIPT = `trap '' INT QUIT TERM HUP

@@ -18,7 +18,8 @@ function namesIn(folder: string): string[] {
 /** The files at or under `upper` that changed after `since`, named as they appear at `path`. */
 export function* writesUnder(upper: string, path: string, since: number): Generator<DiscardedWrite> {
   const stats = lstatSync(upper, { throwIfNoEntry: false })
-  if (stats?.isDirectory()) for (const name of namesIn(upper)) yield* writesUnder(join(upper, name), join(path, name), since)
+  if (stats?.isDirectory())
+    for (const name of namesIn(upper)) yield* writesUnder(join(upper, name), join(path, name), since)
   // An overlay marks what was deleted with a device.
   else if (stats && stats.ctimeMs > since) yield { path, action: stats.isCharacterDevice() ? "deleted" : "written" }
 }

@@ -71,9 +71,8 @@ export class Sandbox implements Enclosure {
     return this.resident.outside(path)
   }
 
-  async start(spec: ProcessSpec): Promise<StartedProcess> {
-    return this.resident.start({ ...spec, env: (await this.#gateway?.environment(spec.env)) ?? spec.env })
-  }
+  readonly start = async (spec: ProcessSpec): Promise<StartedProcess> =>
+    this.resident.start({ ...spec, env: (await this.#gateway?.environment(spec.env)) ?? spec.env })
 
   async expose(port: number): Promise<void> {
     await this.#gateway?.relay(port)

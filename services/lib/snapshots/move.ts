@@ -38,7 +38,13 @@ function makeFolder(root: string, path: string): void {
 }
 
 /** Replaces whatever is at the path. A file keeps the permissions of the one before it, but for the exec bits. */
-export function writeEntry(root: string, path: string, store: ObjectStore, entry: TreeEntry, options: MoveOptions = {}) {
+export function writeEntry(
+  root: string,
+  path: string,
+  store: ObjectStore,
+  entry: TreeEntry,
+  options: MoveOptions = {},
+) {
   const { mtimes = {}, retarget = String } = options
   const content = store.read("blob", entry.oid)
   const file = diskPath(root, path)

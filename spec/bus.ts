@@ -71,6 +71,8 @@ export interface ProxyCalls {
 
 export interface FswatchConfig {
   readonly root: string
+  /** Where git can read the workspace at the start, if not at `root`. */
+  readonly repository?: string
   /** The run's `fs/` folder. */
   readonly store: string
   /** The `fs/` folder of an earlier run, whose unchanged content this run may share. */

@@ -1,3 +1,4 @@
+import { once } from "node:events"
 import { writeFileSync } from "node:fs"
 import { constants } from "node:os"
 import * as Effect from "effect/Effect"
@@ -43,7 +44,7 @@ export const runAgent = Effect.fnUntraced(function* (
   cwd: string,
   io: AgentIo,
   launchDir: string,
-  start: StartProcess = startProcess,
+  { start = startProcess, stop }: { start?: StartProcess; stop?: AbortSignal } = {},
 ) {
   const stdin = yield* attempt(() => openStdin(io.stdin, launchDir))
   const startedAt = performance.now()
@@ -53,6 +54,7 @@ export const runAgent = Effect.fnUntraced(function* (
     (started) => Effect.promise(() => endPolitely(started)),
   )
   stdin.launched()
+  if (stop) void (stop.aborted ? Promise.resolve() : once(stop, "abort")).then(() => endPolitely(child))
   yield* Effect.ignore(Effect.try(() => writeFileSync(agentPidFile(launchDir), String(child.pid))))
   if (io.signals)
     yield* Effect.acquireRelease(

@@ -46,7 +46,8 @@ export const LAYERS: readonly Layer[] = [
     name: "fswatch",
     captures: "file changes",
     configure: (plan): FswatchConfig => ({
-      root: plan.place.root,
+      root: plan.workspace?.files ?? plan.place.root,
+      repository: plan.workspace?.site.repository,
       store: runPaths(plan.runDir).fs,
       earlier: plan.earlierRun && runPaths(plan.earlierRun).fs,
       sameRules: plan.playing !== undefined,

@@ -1,6 +1,7 @@
 import type { Manifest } from "../../spec/manifest.ts"
 import type { Adapter, Environment } from "../../spec/plugin.ts"
 import type { Tape } from "../../spec/tape.ts"
+import type { Workspace } from "../workspace/workspace.ts"
 import type { AgentIo } from "./agent.ts"
 import type { Upstreams } from "./routes.ts"
 
@@ -12,10 +13,14 @@ export interface SessionPlan {
   /** A private folder for sockets and launch files. */
   readonly launchDir: string
   readonly place: Manifest["place"]
+  /** Where a replay or a fork runs. `place` is then its place. */
+  readonly workspace?: Workspace
   readonly adapter: Adapter
   readonly args: readonly string[]
   readonly env: Environment
   readonly io: AgentIo
+  /** Aborting ends the agent, and the session then ends as usual. */
+  readonly stop?: AbortSignal
   readonly upstreams: Upstreams
   /** The layers that the user turned off. */
   readonly without: readonly string[]

@@ -9,11 +9,12 @@ import type { Manifest } from "../../spec/manifest.ts"
 import { toStored } from "../../spec/wire/encoding.ts"
 import { agentVersion } from "../adapters/locate.ts"
 import { attempt } from "../attempt.ts"
-import { type AgentExit, runAgent } from "./agent.ts"
+import type { AgentExit } from "./agent.ts"
 import { isLive, prepareLaunch } from "./launch.ts"
 import { LAYERS } from "./layers.ts"
 import { gitState, openingManifest } from "./manifest.ts"
 import type { SessionPlan } from "./plan.ts"
+import { runPlannedAgent } from "./planned-agent.ts"
 import { freePort, Routes } from "./routes.ts"
 import { type Crew, superviseWorker } from "./supervisor.ts"
 import { writerConfigFor } from "./writer-config.ts"
@@ -60,7 +61,10 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
 
   const routes = new Routes(yield* attempt(freePort), plan.upstreams, isLive(plan) ? {} : plan.playing?.recorded.routes)
   const [launch, git] = yield* attempt(() =>
-    Promise.all([prepareLaunch(plan, routes, names.includes("shim")), gitState(plan.place.root)]),
+    Promise.all([
+      prepareLaunch(plan, routes, names.includes("shim")),
+      gitState(plan.workspace?.site.repository ?? plan.place.root),
+    ]),
   )
   const manifest = openingManifest(plan, launch, routes, { startedAt, layers: names, git })
   const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, [routes.secret]))
@@ -100,9 +104,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
       .call("seal")
       .catch((error: Error) => ({ ...manifest, status: "incomplete", problem: error.message }))
   }
-  const exit = yield* runAgent(launch, plan.place.cwd, plan.io, plan.launchDir).pipe(
-    Effect.onError(() => Effect.promise(() => finish())),
-  )
+  const exit = yield* runPlannedAgent(plan, launch, routes).pipe(Effect.onError(() => Effect.promise(() => finish())))
   const result: SessionResult = { exit, manifest: yield* Effect.uninterruptible(attempt(() => finish(exit))) }
   return result
 }, Effect.scoped)

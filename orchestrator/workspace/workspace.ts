@@ -1,6 +1,8 @@
 // Where a recording is repeated. Its tool calls run for real, so by default that is not the user's working tree.
+
 import { lstatSync } from "node:fs"
 import { readIfPresent } from "../../services/lib/files.ts"
+import { markLive } from "../../services/lib/fork-live.ts"
 import { isReachable, moveTree, type TreeIn, writeEntry } from "../../services/lib/snapshots/move.ts"
 import { diskPath } from "../../services/lib/snapshots/names.ts"
 import { ObjectStore } from "../../services/lib/snapshots/object-store.ts"
@@ -82,6 +84,7 @@ export class Workspace {
 
   /** The agent has left the recording: from now on its commands run for real, and the network is open. */
   async goLive(): Promise<void> {
+    markLive(this.launchDir)
     await this.site.enclosure.openNetwork()
   }
 

@@ -51,10 +51,11 @@ export class Snapshotter {
     const lastTree = readIfPresent(lastTreeFile)?.toString()
     const earlier = readEarlier(lastTree ? config.store : config.earlier)
     const store = lastTree ? new ObjectStore(config.store) : ObjectStore.create(config.store, earlier && config.earlier)
-    const folders = lastTree ? undefined : await gitFolders(config.root)
+    const gitRoot = config.repository ?? config.root
+    const folders = lastTree ? undefined : await gitFolders(gitRoot)
     const [found, repository] = await Promise.all([
-      earlier && (lastTree || config.sameRules) ? earlier.ignore : gitIgnoreBase(config.root, folders?.common),
-      folders && captureRepository(config.root, folders),
+      earlier && (lastTree || config.sameRules) ? earlier.ignore : gitIgnoreBase(gitRoot, folders?.common),
+      folders && captureRepository(gitRoot, folders),
     ])
     const ignore = { rules: found.rules, forced: [...found.forced, ...config.include] }
     const scanner = new Scanner(config.root, store, watcher, ignore)
@@ -74,7 +75,7 @@ export class Snapshotter {
     if (repository) {
       writeStoreJson(store.dir, "git", repository.state)
       snapshotter.#later(async () => {
-        if (await packHistory(config.root, store, repository, config.earlier)) return
+        if (await packHistory(gitRoot, store, repository, config.earlier)) return
         const message = "The unpushed git history could not be kept, so a replay will need it from the checkout."
         reporter.report("gap", { reason: "history", message })
       })

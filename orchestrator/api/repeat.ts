@@ -1,0 +1,82 @@
+// What a replay and a fork share: from a recording to a workspace, and the plan of a session in it.
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import { eventsOf } from "../../spec/events.ts"
+import { pathRenames, Renames } from "../../spec/matching/renames.ts"
+import type { Run } from "../../spec/reader.ts"
+import type { Tape } from "../../spec/tape.ts"
+import { fromStored } from "../../spec/wire/encoding.ts"
+import { requireAdapter } from "../adapters/registry.ts"
+import { attempt } from "../attempt.ts"
+import { tapeOf } from "../projections/tape.ts"
+import { withRecordedEnv } from "../session/environment.ts"
+import { LAYERS } from "../session/layers.ts"
+import type { SessionPlan } from "../session/plan.ts"
+import { privateFolder } from "../session/private-folder.ts"
+import type { StdinSource } from "../session/stdin.ts"
+import { ensureStore, type Project } from "../store/project.ts"
+import { newRunId, openRun } from "../store/runs.ts"
+import { requireTrust, type TrustOptions } from "../store/trust.ts"
+import { openWorkspace } from "../workspace/open.ts"
+import type { IsolationOptions } from "../workspace/options.ts"
+import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
+
+export interface RepeatOptions extends SessionOptions, TrustOptions, IsolationOptions {
+  /** Set to false to keep no run of the repeat itself. */
+  readonly trace?: boolean
+}
+
+/** A replay's own run holds no responses, so naming one means its recording. */
+export function openRecording(project: Project, name: string | undefined): Run {
+  const run = openRun(project, name)
+  return run.manifest.mode === "replay" && run.manifest.parent ? openRun(project, run.manifest.parent.runId) : run
+}
+
+function recordedStdin({ events, manifest }: Run, renames: Renames): StdinSource {
+  if (manifest.agent.stdin !== "piped") return "none"
+  const inputs = eventsOf(events, "run.input").map(({ data }) =>
+    fromStored(data.base64 ? data.text : renames.toLive(data.text), data.base64),
+  )
+  return Buffer.concat(inputs)
+}
+
+/** The workspace lasts as long as the scope. The plan is a replay's, for the caller to amend and run. */
+export const prepareRepeat = Effect.fnUntraced(function* (
+  project: Project,
+  recorded: Run,
+  options: RepeatOptions,
+  onMiss: Tape["onMiss"],
+) {
+  yield* attempt(() => requireTrust(project, recorded, options))
+  const { agent, place, layers } = recorded.manifest
+  const adapter = yield* attempt(() => requireAdapter(agent.adapter))
+  const launchDir = yield* privateFolder
+  const workspace = yield* openWorkspace(project, recorded, launchDir, options)
+  const renames = pathRenames(place, workspace.site.place)
+  // Not HOME: the programs that a command line names there have not moved.
+  const projectRenames = new Renames([[place.root, workspace.site.place.root]])
+  const tape = yield* attempt(() => tapeOf(recorded, { rules: adapter.rules ?? {}, renames, onMiss }))
+
+  const runId = newRunId()
+  if (options.trace !== false) yield* attempt(() => ensureStore(project.root))
+  const plan = {
+    mode: "replay",
+    runId,
+    runDir: join(options.trace === false ? launchDir : project.runs, runId),
+    launchDir,
+    place: workspace.site.place,
+    workspace,
+    adapter,
+    args: agent.args.map((arg) => projectRenames.toLive(arg)),
+    env: withRecordedEnv(project.env, agent.env, adapter),
+    io: agentIo(options, recordedStdin(recorded, projectRenames)),
+    upstreams: options.upstreams ?? {},
+    without: [
+      ...layersTurnedOff(options),
+      ...LAYERS.map((layer) => layer.name).filter((layer) => !layers.includes(layer)),
+    ],
+    earlierRun: recorded.dir,
+    playing: { tape, recorded: recorded.manifest },
+  } satisfies SessionPlan
+  return plan
+})

@@ -31,6 +31,7 @@ export type Content = typeof Content.Type
 export const toolCallFields = {
   callId: Schema.String,
   name: Schema.String,
+  namespace: optional(Schema.String),
   /** Parsed arguments, or the text itself when it is not JSON. */
   input: Schema.Unknown,
 }
@@ -39,7 +40,14 @@ export const toolResultFields = {
   content: Schema.Array(Content),
   isError: optional(Schema.Boolean),
 }
-export const ToolCallPart = Schema.Struct({ type: Schema.Literal("tool_call"), ...toolCallFields })
+export const ToolCallPart = Schema.Struct({
+  type: Schema.Literal("tool_call"),
+  ...toolCallFields,
+  /** The id only gives the call's place in its conversation, so it does not say which response made the call. */
+  positional: optional(Schema.Boolean),
+  /** Gemini signs its reasoning on the call that follows it. */
+  signature: optional(Schema.String),
+})
 export type ToolCallPart = typeof ToolCallPart.Type
 export const ToolResultPart = Schema.Struct({ type: Schema.Literal("tool_result"), ...toolResultFields })
 export type ToolResultPart = typeof ToolResultPart.Type
@@ -56,6 +64,7 @@ export type Message = typeof Message.Type
 
 export const Tool = Schema.Struct({
   name: Schema.String,
+  namespace: optional(Schema.String),
   description: optional(Schema.String),
   /** The JSON Schema of its input. */
   parameters: optional(Schema.Unknown),
@@ -70,6 +79,8 @@ export const Usage = Schema.Struct({
   output: Schema.Finite,
   cacheRead: optional(Schema.Finite),
   cacheWrite: optional(Schema.Finite),
+  /** The part of `cacheWrite` that is kept for an hour, at a higher price. */
+  cacheWrite1h: optional(Schema.Finite),
   reasoning: optional(Schema.Finite),
 })
 export type Usage = typeof Usage.Type
@@ -99,6 +110,8 @@ export interface ModelResponse {
   readonly stop?: StopReason
   readonly usage?: Usage
   readonly error?: ModelError
+  /** Where a later request can name this response in place of resending it: what it would have resent. */
+  readonly output?: readonly unknown[]
   /** Whether the body reached the end that its dialect defines. */
   readonly complete: boolean
 }

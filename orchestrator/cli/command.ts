@@ -58,6 +58,7 @@ export const runArgument = optionalArgument("run", "last (the default), an id, a
 export const upstreamFlags = {
   anthropic: optional(Flag.String("upstream-anthropic").pipe(Flag.withMetavar("URL")), "Send Anthropic calls here"),
   openai: optional(Flag.String("upstream-openai").pipe(Flag.withMetavar("URL")), "Send OpenAI calls here"),
+  gemini: optional(Flag.String("upstream-gemini").pipe(Flag.withMetavar("URL")), "Send Gemini calls here"),
 }
 
 /** How a command hands the terminal to an agent. */

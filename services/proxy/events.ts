@@ -101,9 +101,9 @@ export function reportModelResponse(
   }
   reporter.report("model.response", data, { stamp, causes: [requestId] })
   return new Map(
-    partsOfType(response.parts, "tool_call").map(({ callId, name, input }) => {
+    partsOfType(response.parts, "tool_call").map(({ callId, name, namespace, input }) => {
       const options = { stamp: reporter.stamp(stamp), causes: [stamp.id] }
-      return [callId, { name, eventId: reporter.report("tool.call", { callId, name, input }, options) }]
+      return [callId, { name, eventId: reporter.report("tool.call", { callId, name, namespace, input }, options) }]
     }),
   )
 }

@@ -8,6 +8,7 @@ import { parseTarget } from "./address.ts"
 import { handleCall } from "./handler.ts"
 import { Playback } from "./playback.ts"
 import { Recorder } from "./recorder.ts"
+import { declineUpgrade } from "./respond.ts"
 import { announceTurns } from "./turns.ts"
 
 // A model may think in silence for longer than any default allows, and only the agent may decide to give up.
@@ -29,6 +30,7 @@ const start = Effect.fnUntraced(function* ({ port, secret, routes, rules, tape }
     if (target && upstream) handleCall(parts, { ...target, upstream, request, response })
     else response.writeHead(403, { connection: "close" }).end("This is an orca proxy, and that is not its address.\n")
   })
+  server.on("upgrade", (_request, socket) => declineUpgrade(socket))
   yield* Effect.acquireRelease(
     Effect.promise(() => once(server.listen(port, "127.0.0.1"), "listening")),
     () =>

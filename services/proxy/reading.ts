@@ -3,6 +3,7 @@ import type { Message, ModelRequest, ModelResponse } from "../../spec/conversati
 import type { Dialect } from "../../spec/dialects/dialect.ts"
 import { housekeepingAnswer } from "../../spec/dialects/housekeeping.ts"
 import { dialectAt } from "../../spec/dialects/index.ts"
+import { History } from "../../spec/dialects/responses/history.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { JsonObject } from "../../spec/json.ts"
 import { markInjected } from "../../spec/matching/injected.ts"
@@ -28,6 +29,10 @@ export interface PastTurn {
 
 export interface ModelReading {
   readonly dialect: Dialect
+  /** The body as the agent sent it. */
+  readonly sent: JsonObject
+  /** The same object, unless it names an earlier response: then the history is written out, as any provider needs it. */
+  readonly body: JsonObject
   readonly request: ModelRequest
   readonly position: Position<PastTurn>
   readonly novelty: Novelty
@@ -77,6 +82,7 @@ const isSideCall = ({ system, added }: Novelty, rules: MatchRules): boolean =>
   rules.sideCalls?.some((pattern) => [...system, promptOf(added)].some((text) => text.search(pattern) >= 0)) ?? false
 
 export class CallReader {
+  readonly #history = new History()
   readonly #pool = new BodyPool()
   readonly #lineage = new Lineage<PastTurn>()
 
@@ -90,16 +96,16 @@ export class CallReader {
     const { bytes, problem } = decodeBody(call.body, call.headers["content-encoding"])
     const pooled = this.#pool.read(bytes)
     const dialect = dialectAt(call.method, call.path)
-    const request = pooled.json && dialect?.readRequest(pooled.json, call.path)
+    const sent = pooled.json ?? {}
+    if (this.#history.lacks(sent)) this.catchUp()
+    const body = this.#history.expand(sent)
+    const request = dialect?.readRequest(body, call.path)
     if (!dialect || !request) {
       const standIn = housekeepingAnswer(call.method, call.path, bytes.length)
       return { bytes, problem, pooled, standIn, housekeeping: standIn !== undefined }
     }
     let position = this.#lineage.locate(request)
-    if (
-      position.added.some((message) => message.role === "assistant") ||
-      (request.previousResponseId && !position.parent)
-    ) {
+    if (position.added.some((message) => message.role === "assistant")) {
       this.catchUp()
       position = this.#lineage.locate(request)
     }
@@ -107,12 +113,13 @@ export class CallReader {
     return {
       bytes,
       pooled,
-      model: { dialect, request, position, novelty },
+      model: { dialect, sent, body, request, position, novelty },
       housekeeping: isSideCall(novelty, this.rules),
     }
   }
 
-  remember(turn: PastTurn, { request, position }: ModelReading, response: ModelResponse): void {
+  remember(turn: PastTurn, { sent, request, position }: ModelReading, response: ModelResponse): void {
+    this.#history.remember(sent, response)
     this.#lineage.remember(turn, request, position, response)
   }
 }

@@ -103,7 +103,7 @@ export class Recorder {
     const { answer, stamp: request } = exchange
     const model = exchange.reading?.model
     const { bytes, problem } = decodeBody(answer.body, answer.headers["content-encoding"])
-    const response = model?.dialect.readResponse(bytes.toString())
+    const response = model?.dialect.readResponse(bytes.toString(), model.request)
     if (onlyIfWhole && !response?.complete) return
     this.#open.delete(exchange)
     const lastChunkMs = answer.timing.reduce((sum, [ms]) => sum + ms, 0)

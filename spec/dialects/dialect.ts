@@ -9,10 +9,14 @@ export interface Dialect {
   /** Undefined when the body is not a request of this API after all. */
   readRequest(body: JsonObject, path: string): ModelRequest | undefined
   /** Takes a whole body or any beginning of one, streamed or not. */
-  readResponse(body: string): ModelResponse
+  readResponse(body: string, request?: ModelRequest): ModelResponse
   /** The body with which this API reports an error. */
   errorBody(message: string): JsonObject
 }
+
+/** Gemini, Vertex AI and Azure's deployments name the model in the path. */
+export const modelInPath = (path: string): string | undefined =>
+  /\/(?:models|tunedModels|deployments)\/([^/:?]+)/.exec(path)?.[1]
 
 /** Providers put `error` in the same place, as an object or as text. */
 export function readError(body: JsonObject): ModelError | undefined {

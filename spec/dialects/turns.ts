@@ -12,7 +12,10 @@ export function splitSystem(messages: readonly Message[]): Pick<ModelRequest, "s
 }
 
 /** Some APIs spread one assistant turn over several entries. Every other entry stands alone. */
-export function groupTurns(entries: readonly JsonObject[], isFromModel: (entry: JsonObject) => boolean): JsonObject[][] {
+export function groupTurns(
+  entries: readonly JsonObject[],
+  isFromModel: (entry: JsonObject) => boolean,
+): JsonObject[][] {
   const turns: JsonObject[][] = []
   let open: JsonObject[] | undefined
   for (const entry of entries) {

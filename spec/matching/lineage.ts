@@ -1,7 +1,7 @@
 // Works out which earlier response a request continues, from the assistant turns that it echoes.
 import { isDeepStrictEqual } from "node:util"
 import { pushTo } from "../collections.ts"
-import type { Message, ModelRequest, ModelResponse, Part } from "../conversation.ts"
+import type { Message, ModelRequest, ModelResponse, Part, ToolCallPart } from "../conversation.ts"
 import { sha256 } from "../integrity.ts"
 import { perObject, sortedJson } from "../json.ts"
 import { partsOfType, textOf } from "../parts.ts"
@@ -28,7 +28,9 @@ export interface Position<Tag> {
 /** What identifies an assistant turn when it is echoed: its tool-call ids, or else its text. */
 function anchorsOf(parts: readonly Part[]): string[] {
   const calls = partsOfType(parts, "tool_call")
-  if (calls.length > 0) return calls.map((call) => `call ${call.callId || sha256(call.name + sortedJson(call.input))}`)
+  const nameOf = (call: ToolCallPart): string =>
+    call.callId && !call.positional ? call.callId : sha256(call.name + sortedJson(call.input))
+  if (calls.length > 0) return calls.map((call) => `call ${nameOf(call)}`)
   const text = textOf(parts).replace(/\s+/g, "")
   return text === "" ? [] : [`text ${sha256(text)}`]
 }

@@ -1,5 +1,6 @@
 import type { Message, ModelRequest, Tool } from "../../conversation.ts"
 import { asArray, asObject, asString, type JsonObject, omit, perObject } from "../../json.ts"
+import { modelInPath } from "../dialect.ts"
 import { blocksOf, readBlock } from "./blocks.ts"
 
 /** Claude Code sends this as a system block. It is a header, and can change with every request. */
@@ -21,10 +22,10 @@ const readTool = perObject(
   }),
 )
 
-export function readRequest(body: JsonObject): ModelRequest | undefined {
+export function readRequest(body: JsonObject, path: string): ModelRequest | undefined {
   if (!Array.isArray(body.messages)) return undefined
   return {
-    model: asString(body.model) ?? "",
+    model: asString(body.model) ?? modelInPath(path) ?? "",
     stream: body.stream === true,
     system: blocksOf(body.system)
       .map((block) => asString(block.text) ?? "")

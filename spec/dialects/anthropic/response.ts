@@ -1,5 +1,5 @@
 import type { ModelResponse, StopReason, Usage } from "../../conversation.ts"
-import { asNumber, asObject, asString, isObject, type JsonObject, parseJson } from "../../json.ts"
+import { asArray, asNumber, asObject, asString, isObject, type JsonObject, parseJson } from "../../json.ts"
 import { eventData, isEventStream } from "../../wire/sse.ts"
 import { readError } from "../dialect.ts"
 import { blocksOf, readBlock } from "./blocks.ts"
@@ -13,12 +13,24 @@ const STOP_REASONS = new Map<unknown, StopReason>([
   ["refusal", "refusal"],
 ])
 
-const readUsage = (usage: JsonObject): Usage => ({
-  input: asNumber(usage.input_tokens) ?? 0,
-  output: asNumber(usage.output_tokens) ?? 0,
-  cacheRead: asNumber(usage.cache_read_input_tokens),
-  cacheWrite: asNumber(usage.cache_creation_input_tokens),
-})
+function readUsage(usage: JsonObject): Usage {
+  // A compaction on the server is billed, and left out of the totals.
+  const compactions = asArray(usage.iterations)
+    .map(asObject)
+    .filter((step) => step.type === "compaction")
+  const total = (pick: (step: JsonObject) => unknown): number | undefined => {
+    const counts = [usage, ...compactions].flatMap((step) => asNumber(pick(step)) ?? [])
+    return counts.length > 0 ? counts.reduce((sum, count) => sum + count) : undefined
+  }
+  return {
+    input: total((step) => step.input_tokens) ?? 0,
+    output: total((step) => step.output_tokens) ?? 0,
+    cacheRead: total((step) => step.cache_read_input_tokens),
+    cacheWrite: total((step) => step.cache_creation_input_tokens),
+    cacheWrite1h: total((step) => asObject(step.cache_creation).ephemeral_1h_input_tokens) || undefined,
+    reasoning: total((step) => asObject(step.output_tokens_details).thinking_tokens),
+  }
+}
 
 const readMessage = (message: JsonObject, complete: boolean): ModelResponse => ({
   id: asString(message.id),

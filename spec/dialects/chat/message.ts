@@ -1,5 +1,6 @@
 import type { Content, Message, Part } from "../../conversation.ts"
 import { asArray, asObject, asString, type JsonObject, omit, parseJson } from "../../json.ts"
+import { textOf } from "../../parts.ts"
 
 export function imageAt(url: string): Content {
   const header = /^data:([^;,]*);base64,/.exec(url)
@@ -13,6 +14,8 @@ export const readArguments = (value: unknown): unknown =>
 function readContentPart(part: JsonObject): Content {
   const url = asString(asObject(part.image_url).url) ?? asString(part.image_url)
   if (part.type === "text") return { type: "text", text: asString(part.text) ?? "" }
+  // Mistral's form of reasoning.
+  if (part.type === "thinking") return { type: "reasoning", text: textOf(readContent(part.thinking)) }
   return url === undefined ? { type: "other", raw: omit(part, ["cache_control"]) } : imageAt(url)
 }
 

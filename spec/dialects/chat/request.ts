@@ -1,9 +1,10 @@
 import type { ModelRequest, Tool } from "../../conversation.ts"
 import { asArray, asObject, asString, type JsonObject, omit, perObject } from "../../json.ts"
-import { textOf } from "../../parts.ts"
+import { modelInPath } from "../dialect.ts"
+import { splitSystem } from "../turns.ts"
 import { readMessage } from "./message.ts"
 
-const CALLER_FIELDS = ["user", "metadata", "prompt_cache_key", "safety_identifier"]
+export const CALLER_FIELDS = ["user", "metadata", "prompt_cache_key", "safety_identifier"]
 
 const readEachMessage = perObject(readMessage)
 
@@ -13,23 +14,16 @@ const readTool = perObject((tool: JsonObject): Tool => {
     name: asString(definition.name) ?? asString(tool.type) ?? "",
     description: asString(definition.description),
     parameters: definition.parameters,
-    extra: omit(definition, ["name", "description", "parameters"]),
+    extra: { type: tool.type, ...omit(definition, ["name", "description", "parameters"]) },
   }
 })
 
-export function readRequest(body: JsonObject): ModelRequest | undefined {
+export function readRequest(body: JsonObject, path: string): ModelRequest | undefined {
   if (!Array.isArray(body.messages)) return undefined
-  const messages = body.messages.map((message) => readEachMessage(asObject(message)))
-  // When there are only system messages, they are the question.
-  const systemCount = Math.max(
-    messages.findIndex((message) => message.role !== "system"),
-    0,
-  )
   return {
-    model: asString(body.model) ?? "",
+    model: asString(body.model) ?? modelInPath(path) ?? "",
     stream: body.stream === true,
-    system: messages.slice(0, systemCount).map((message) => textOf(message.parts)),
-    messages: messages.slice(systemCount),
+    ...splitSystem(body.messages.map((message) => readEachMessage(asObject(message)))),
     tools: asArray(body.tools).map((tool) => readTool(asObject(tool))),
     params: omit(body, ["model", "stream", "messages", "tools", ...CALLER_FIELDS]),
   }

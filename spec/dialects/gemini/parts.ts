@@ -47,7 +47,7 @@ export function readModelParts(wireParts: readonly JsonObject[], turn: number): 
     else {
       const { name, args } = part.functionCall
       const call = { callId: callIdAt(turn, position++), name: asString(name) ?? "", input: args ?? {} }
-      parts.push({ type: "tool_call", ...call, positional: true })
+      parts.push({ type: "tool_call", ...call, positional: true, signature: asString(part.thoughtSignature) })
     }
   }
   return parts

@@ -2,7 +2,16 @@ import type { Message, ModelRequest, Tool } from "../../conversation.ts"
 import { asObject, asString, isObject, type JsonObject, omit, perObject } from "../../json.ts"
 import { modelInPath } from "../dialect.ts"
 import { groupTurns, turnCache } from "../turns.ts"
-import { callIdAt, callPositions, camelCased, listOf, partsOf, readContent, readModelParts, readResult } from "./parts.ts"
+import {
+  callIdAt,
+  callPositions,
+  camelCased,
+  listOf,
+  partsOf,
+  readContent,
+  readModelParts,
+  readResult,
+} from "./parts.ts"
 
 const READ_FIELDS = ["model", "contents", "systemInstruction", "tools", "labels", "sessionId"]
 

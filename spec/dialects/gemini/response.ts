@@ -33,7 +33,12 @@ export function readResponse(body: string, request?: ModelRequest): ModelRespons
   const whole = isEventStream(body) ? undefined : parseJson(body)
   const chunks = (whole === undefined ? eventData(body).map(parseJson) : listOf(whole)).map(unwrapped)
   const candidates = chunks.map(firstCandidate)
-  const last: JsonObject = Object.assign({}, ...chunks.slice(0, 1), chunks.findLast((chunk) => chunk.usageMetadata), chunks.at(-1))
+  const last: JsonObject = Object.assign(
+    {},
+    ...chunks.slice(0, 1),
+    chunks.findLast((chunk) => chunk.usageMetadata),
+    chunks.at(-1),
+  )
   const turn = request?.messages.filter((message) => message.role === "assistant").length ?? 0
   const parts = readModelParts(
     candidates.flatMap((candidate) => partsOf(asObject(candidate.content))),

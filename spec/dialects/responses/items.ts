@@ -63,7 +63,8 @@ export function readItem(item: JsonObject): Part[] {
   if (type === "message") return readContent(item.content)
   if (type === "reasoning") return [readReasoning(item)]
   if (callId !== undefined && type.endsWith("_call")) return [readCall(item, type, callId)]
-  if (callId !== undefined && type.endsWith("_output")) return [{ type: "tool_result", callId, content: readOutput(item) }]
+  if (callId !== undefined && type.endsWith("_output"))
+    return [{ type: "tool_result", callId, content: readOutput(item) }]
   // An `item_reference` is nothing but its id.
   return [{ type: "other", raw: type === "item_reference" ? item : omit(item, BOOKKEEPING) }]
 }

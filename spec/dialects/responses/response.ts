@@ -59,7 +59,10 @@ function assembleStream(body: string): { response: JsonObject; complete: boolean
   }
   // The ChatGPT backend leaves the output out of its last event.
   if (asArray(response.output).length > 0) return { response, complete }
-  const output = [...items.values()].map(({ item, text, deltaType }) => ({ ...item, ...UNFINISHED.get(deltaType)?.(text) }))
+  const output = [...items.values()].map(({ item, text, deltaType }) => ({
+    ...item,
+    ...UNFINISHED.get(deltaType)?.(text),
+  }))
   return { response: { ...response, output }, complete }
 }
 

@@ -16,7 +16,7 @@ export interface RunSummary {
 }
 
 export function totalUsage(events: readonly TraceEvent[]): Required<Usage> {
-  const total = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, reasoning: 0 }
+  const total = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, reasoning: 0 }
   for (const { data } of eventsOf(events, "model.response")) {
     for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += data.usage?.[key] ?? 0
   }

@@ -1,42 +1,26 @@
 // The ways to read one run.
 import { misuse } from "../../spec/errors.ts"
 import { isEvent, type TraceEvent } from "../../spec/events.ts"
-import type { Manifest } from "../../spec/manifest.ts"
 import { RequestBodies } from "../../spec/wire/bodies.ts"
 import { type Checkpoint, checkpointsOf } from "../projections/snapshots.ts"
-import { type RunSummary, summarise } from "../projections/summary.ts"
-import { type TimelineRow, timelineOf } from "../projections/timeline.ts"
 import type { Project } from "../store/project.ts"
-import { openRun, type RunState, stateOf } from "../store/runs.ts"
-
-export interface ShowResult extends RunSummary {
-  readonly runId: string
-  readonly status: RunState
-  readonly manifest: Manifest
-  readonly events: readonly TimelineRow[]
-}
+import { openRun } from "../store/runs.ts"
 
 export interface EventsOptions {
   /** Whole types such as `tool.call`, or families such as `tool`. The default is all. */
   readonly types?: readonly string[]
 }
 
-export function show(project: Project, name: string | undefined): ShowResult {
-  const run = openRun(project, name)
-  return {
-    runId: run.manifest.id,
-    status: stateOf(run),
-    manifest: run.manifest,
-    ...summarise(run),
-    events: timelineOf(run),
-  }
+export function eventAt(events: readonly TraceEvent[], seq: number): TraceEvent {
+  const found = events.find((candidate) => candidate.seq === seq)
+  if (!found) throw misuse(`This run has no event ${seq}. Its events are numbered 0 to ${events.length - 1}.`)
+  return found
 }
 
 /** One event in full. A request's body is put back together. */
 export function event(project: Project, name: string | undefined, seq: number): TraceEvent {
   const { events } = openRun(project, name)
-  const found = events.find((candidate) => candidate.seq === seq)
-  if (!found) throw misuse(`This run has no event ${seq}. Its events are numbered 0 to ${events.length - 1}.`)
+  const found = eventAt(events, seq)
   if (!isEvent(found, "model.request", "http.request")) return found
   return {
     ...found,

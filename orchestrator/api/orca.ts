@@ -5,15 +5,22 @@ import type { Environment } from "../../spec/plugin.ts"
 import type { Checkpoint } from "../projections/snapshots.ts"
 import type { ServiceOptions, ServiceResult } from "../solo/solo.ts"
 import { openProject, type Project } from "../store/project.ts"
+import type { BisectOptions, BisectResult } from "./bisect.ts"
+import type { ContextOptions, ContextResult, SystemPromptOptions, SystemPromptResult } from "./context.ts"
+import type { DiffResult } from "./diff.ts"
 import type { DoctorResult } from "./doctor.ts"
-import type { EventsOptions, ShowResult } from "./inspect.ts"
+import type { GraphOptions, GraphResult } from "./graph.ts"
+import type { EventsOptions } from "./inspect.ts"
 import type { RunListing } from "./list.ts"
 import type { ModelListing } from "./models.ts"
 import type { CallOptions } from "./options.ts"
+import type { PatchResult, SeqRange } from "./patch.ts"
 import type { QuickstartResult } from "./quickstart.ts"
 import type { RecordOptions, RecordResult } from "./record.ts"
 import type { ReplayOptions, ReplayResult } from "./replay.ts"
 import type { SetupOptions, SetupResult } from "./setup.ts"
+import type { ShowOptions, ShowResult } from "./show.ts"
+import type { WhyResult } from "./why.ts"
 
 export interface OrcaOptions {
   /** Any folder of the project. The default is the current one. */
@@ -46,9 +53,44 @@ export class Orca {
     return this.#run(async (project) => (await import("./list.ts")).list(project))
   }
 
-  /** A run's totals and timeline. */
-  show(run?: string): Promise<ShowResult> {
-    return this.#run(async (project) => (await import("./inspect.ts")).show(project, run))
+  /** A run's findings, totals and timeline. */
+  show(run?: string, options: ShowOptions = {}): Promise<ShowResult> {
+    return this.#run(async (project) => (await import("./show.ts")).show(project, run, options))
+  }
+
+  /** What caused what in a run. */
+  graph(run?: string, options: GraphOptions = {}): Promise<GraphResult> {
+    return this.#run(async (project) => (await import("./graph.ts")).graph(project, run, options))
+  }
+
+  /** The step that last changed `PATH`, or wrote `PATH:LINE`. With no run named, it searches every recording. */
+  why(target: string, run?: string): Promise<WhyResult> {
+    return this.#run(async (project) => (await import("./why.ts")).why(project, target, run))
+  }
+
+  /** Two runs lined up, to their first real difference. */
+  diff(first: string, second: string): Promise<DiffResult> {
+    return this.#run(async (project) => (await import("./diff.ts")).diff(project, first, second))
+  }
+
+  /** A run's file changes between two events, as a patch for `git apply`. */
+  patch(run?: string, range: SeqRange = {}): Promise<PatchResult> {
+    return this.#run(async (project) => (await import("./patch.ts")).patch(project, run, range))
+  }
+
+  /** Runs a command on a run's snapshots, to find the step that broke or mended it. */
+  bisect(run: string | undefined, options: BisectOptions): Promise<BisectResult> {
+    return this.#run(async (project) => (await import("./bisect.ts")).bisect(project, run, options), options)
+  }
+
+  /** What the model saw in one request. */
+  context(run?: string, options: ContextOptions = {}): Promise<ContextResult> {
+    return this.#run(async (project) => (await import("./context.ts")).context(project, run, options))
+  }
+
+  /** The agent's system prompt, with this machine's paths and names removed. */
+  systemPrompt(run?: string, options: SystemPromptOptions = {}): Promise<SystemPromptResult> {
+    return this.#run(async (project) => (await import("./context.ts")).systemPrompt(project, run, options))
   }
 
   /** One event in full. */

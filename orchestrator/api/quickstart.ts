@@ -9,9 +9,9 @@ import { builtFile } from "../package-info.ts"
 import { startScriptedModel } from "../quickstart/model.ts"
 import { PROJECT_FILES, TASK } from "../quickstart/project.ts"
 import { ensureStore, openProject, type Project } from "../store/project.ts"
-import { type ShowResult, show } from "./inspect.ts"
 import { type RecordResult, record } from "./record.ts"
 import { type ReplayResult, replay } from "./replay.ts"
+import { type ShowResult, show } from "./show.ts"
 
 export interface TestRun {
   readonly passed: boolean

@@ -1,7 +1,7 @@
 // Lines up two runs step by step, with what differs between any two runs of the same work left out.
 import { diffArrays } from "diff"
 import { groupBy } from "../../spec/collections.ts"
-import { asObject, isObject, omit, sortedJson } from "../../spec/json.ts"
+import { asString, isObject, omit, sortedJson } from "../../spec/json.ts"
 import { partText } from "../../spec/matching/question.ts"
 import { pathRenames, Renames } from "../../spec/matching/renames.ts"
 import { type MatchRules, maskVolatile } from "../../spec/matching/rules.ts"
@@ -12,7 +12,7 @@ import { commandLineOf } from "./commands.ts"
 import { hasFailed, type ModelExchange } from "./exchanges.ts"
 import { linksOf, type ToolCall } from "./links.ts"
 import { type Thread, threadsOf } from "./threads.ts"
-import { mainInput } from "./timeline.ts"
+import { callSummary } from "./timeline.ts"
 import { oneLine } from "./wording.ts"
 
 export interface Step {
@@ -52,8 +52,8 @@ export function normaliserOf({ manifest: { place, git } }: Run, rules: MatchRule
 /** A command's `description` is a caption that the model words anew each time. */
 function inputText(call: ToolCall): string {
   const { input } = call.data
-  if (!isObject(input)) return mainInput(input)
-  const fields = commandLineOf(call) ? omit(input, ["description"]) : asObject(input)
+  if (!isObject(input)) return asString(input) ?? sortedJson(input)
+  const fields = commandLineOf(call) ? omit(input, ["description"]) : input
   return Object.keys(fields)
     .sort()
     .map((name) => `${name}: ${typeof fields[name] === "string" ? fields[name] : sortedJson(fields[name])}`)
@@ -94,7 +94,7 @@ function stepsByThread(run: Run, rules: MatchRules): Map<Thread, Step[]> {
     return [
       ...(prompt ? [step(request.seq, "prompt", prompt)] : []),
       ...calls.map((call) =>
-        step(call.seq, "call", inputText(call), commandLineOf(call) ?? mainInput(call.data.input), call.data.name),
+        step(call.seq, "call", inputText(call), commandLineOf(call) ?? callSummary(call.data), call.data.name),
       ),
       ...calls.flatMap(resultStep),
       ...(answer && response ? [step(response.seq, "answer", answer)] : []),

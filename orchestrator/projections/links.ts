@@ -2,6 +2,7 @@
 import { groupBy } from "../../spec/collections.ts"
 import { type EventOf, eventsOf, type TraceEvent } from "../../spec/events.ts"
 import { perObject } from "../../spec/json.ts"
+import { promptOf } from "../../spec/parts.ts"
 import { commandsOf, type ShellCommand } from "./commands.ts"
 import { causeOf, exchangesOf, isModelExchange, type ModelExchange } from "./exchanges.ts"
 
@@ -53,3 +54,15 @@ export const linksOf = perObject((events: readonly TraceEvent[]): Links => {
 /** Every text in a tool's input, however deep. */
 export const textsIn = (input: unknown): string[] =>
   typeof input === "string" ? [input] : typeof input === "object" && input ? Object.values(input).flatMap(textsIn) : []
+
+const TAGGED_BLOCK = /^<([\w-]+)>[\s\S]*<\/[\w-]+>$/
+
+/** What a request asks, for people to read. Tagged blocks beside plain words are the agent's, even where no rule says so. */
+export function promptIn({ request }: ModelExchange): string {
+  const { added } = request.data
+  const plain = added.map(({ role, parts }) => ({
+    role,
+    parts: parts.filter((part) => part.type !== "text" || !TAGGED_BLOCK.test(part.text.trim())),
+  }))
+  return promptOf(plain) || promptOf(added)
+}

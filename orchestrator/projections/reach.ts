@@ -66,7 +66,7 @@ function commandReach(command: SimpleCommand, { file, isDeleted }: Target): Reac
 }
 
 const PATCHED_FILE = /\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)(?=\n|\\n|$)/g
-const patchedFiles = (text: string): string[] => [...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "")
+export const patchedFiles = (text: string): string[] => [...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "")
 
 export function lineReach(line: string, target: Target): Reach {
   const patched = patchedFiles(line).map((path) => wordReach(path, target.file))
@@ -81,11 +81,11 @@ const PATH_FIELDS = ["file_path", "filePath", "path", "notebook_path", "absolute
 
 const ownName = ({ data }: ToolCall): string => data.name.split("__").at(-1) ?? ""
 
-export const pathOfCall = ({ data }: ToolCall): string | undefined =>
+const pathOfCall = ({ data }: ToolCall): string | undefined =>
   PATH_FIELDS.map((field) => asString(asObject(data.input)[field])).find(Boolean)
 
 /** The files that an editing tool says it changes. */
-export const editedFiles = (call: ToolCall): string[] => {
+const editedFiles = (call: ToolCall): string[] => {
   const path = pathOfCall(call)
   return path ? [path] : textsIn(call.data.input).flatMap(patchedFiles)
 }

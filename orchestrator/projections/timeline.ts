@@ -5,14 +5,14 @@ import { asObject, asString } from "../../spec/json.ts"
 import { promptOf, textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { causeOf } from "./exchanges.ts"
-import { linksOf } from "./links.ts"
-import { editedFiles } from "./reach.ts"
+import { linksOf, textsIn } from "./links.ts"
+import { patchedFiles } from "./reach.ts"
 import { threadsByEvent } from "./threads.ts"
-import { joined, oneLine } from "./wording.ts"
+import { duration, joined, oneLine } from "./wording.ts"
 
 export interface TimelineRow {
   readonly seq: number
-  /** RUN, MODEL, TOOL, SHELL, FILE, SNAP, HTTP, NOTE or GAP; for another layer's event, the first word of its type. */
+  /** One of `KINDS`, or for another layer's event the first word of its type. */
   readonly kind: string
   readonly type: string
   readonly what: string
@@ -29,6 +29,8 @@ type Description = readonly [kind: string, what: string, detail: string, failed?
 /** `subject` is the command or request that a result belongs to. */
 type Describers = { [Type in EventType]?: (data: EventData<Type>, subject: string) => Description }
 
+export const KINDS = "RUN MODEL TOOL SHELL FILE SNAP HTTP MCP NET AGENT GRAPH RETRIEVAL FORK NOTE GAP".split(" ")
+
 const MAIN_INPUTS = [
   "command",
   "cmd",
@@ -42,16 +44,21 @@ const MAIN_INPUTS = [
   "prompt",
 ]
 
-export const duration = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`)
-
 const tokens = (usage: Usage | undefined): string | undefined =>
   usage && `${usage.input + (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0)} in, ${usage.output} out`
 
-export const mainInput = (input: unknown): string =>
+const mainInput = (input: unknown): string =>
   asString(input) ??
   MAIN_INPUTS.map((key) => asString(asObject(input)[key])).find(Boolean) ??
   JSON.stringify(input) ??
   ""
+
+/** What a call asks for, in brief: its command, the files of its patch, or its main input. */
+export function callSummary(call: Pick<EventData<"tool.call">, "name" | "input">): string {
+  const patched = textsIn(call.input).flatMap(patchedFiles)
+  const text = mainInput(call.input)
+  return patched.length > 0 && text.includes("*** Begin Patch") ? `patch ${patched.join(", ")}` : text
+}
 
 function outcome({ status, ending, error }: EventData<"http.response">): { trouble: string; failed: boolean } {
   const trouble = joined(status >= 400 && `HTTP ${status}`, ending !== "complete" && ending, error?.message)
@@ -82,7 +89,7 @@ const DESCRIBERS: Describers = {
       failed,
     ]
   },
-  "tool.call": ({ name, input }) => ["TOOL", `call ${name}`, mainInput(input)],
+  "tool.call": (call) => ["TOOL", `call ${call.name}`, callSummary(call)],
   "tool.result": ({ name, content, isError }) => [
     "TOOL",
     `result ${name ?? ""}`,
@@ -164,14 +171,13 @@ export function describerOf(run: Run): (event: TraceEvent) => TimelineRow {
   const inProject = (text: string): string => text.replaceAll(`${run.manifest.place.root}/`, "")
   return (event) => {
     const [kind, what, detail, failed] = describe(event, subjectOf(byId.get(causeOf(event))))
-    const isPatch = isEvent(event, "tool.call") && detail.startsWith("*** Begin Patch")
     const thread = threads.get(event.id)
     return {
       seq: event.seq,
       kind,
       type: event.type,
       what: oneLine(what),
-      detail: oneLine(inProject(isPatch ? editedFiles(event).join(", ") : detail.slice(0, 2000))),
+      detail: oneLine(inProject(detail.slice(0, 2000))),
       failed: failed || undefined,
       agent: thread?.depth ? thread.name : undefined,
       depth: thread?.depth || undefined,

@@ -15,3 +15,5 @@ export const joined = (...parts: (string | false | undefined)[]): string => part
 /** "a, b, c and 4 more". */
 export const someOf = (names: readonly string[], most = 3): string =>
   names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "")
+
+export const duration = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`)

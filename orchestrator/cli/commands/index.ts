@@ -1,7 +1,11 @@
 import type { OrcaCommand } from "../command.ts"
+import { bisect } from "./bisect.ts"
 import { checkpoints } from "./checkpoints.ts"
+import { context } from "./context.ts"
+import { diff } from "./diff.ts"
 import { doctor } from "./doctor.ts"
 import { events } from "./events.ts"
+import { graph } from "./graph.ts"
 import { list } from "./list.ts"
 import { models } from "./models.ts"
 import { quickstart } from "./quickstart.ts"
@@ -10,6 +14,7 @@ import { replay } from "./replay.ts"
 import { service } from "./service.ts"
 import { setup } from "./setup.ts"
 import { show } from "./show.ts"
+import { why } from "./why.ts"
 
 export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, ...OrcaCommand[]] }[] = [
   { group: "Get started", commands: [quickstart, doctor] },
@@ -19,6 +24,8 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
   { group: "Try another model", commands: [setup, models] },
 
   { group: "Look into a run", commands: [list, show, events, checkpoints] },
+
+  { group: "Find out why", commands: [why, graph, bisect, diff, context] },
 
   { group: "Extend", commands: [service] },
 ]

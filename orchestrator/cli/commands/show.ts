@@ -1,8 +1,13 @@
 import { Flag } from "effect/cli"
-import type { TraceEvent } from "../../api/index.ts"
-import { defineCommand, optional, runArgument } from "../command.ts"
-import { timelineText } from "../render/run.ts"
-import { bold, diffLines, dim, type Text } from "../render/text.ts"
+import { misuse } from "../../../spec/errors.ts"
+import type { TimelineRow, TraceEvent } from "../../api/index.ts"
+import { oneLine } from "../../projections/wording.ts"
+import { defineCommand, type Invocation, optional, runArgument, toggle } from "../command.ts"
+import { costLine, findingLines, rowCells, runHeading, timelineText } from "../render/run.ts"
+import { bold, diffLines, dim, plain, type Text } from "../render/text.ts"
+import { print } from "../terminal.ts"
+
+const WHAT_WIDTH = 14
 
 function fieldLines([name, value]: [string, unknown]): Text {
   const text = typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "")
@@ -15,16 +20,47 @@ const eventText = ({ seq, type, data, clock: _clock, ...envelope }: TraceEvent):
   ...Object.entries({ ...envelope, causes: envelope.causes?.join(", ") ?? "-", ...data }).flatMap(fieldLines),
 ]
 
+/** Prints rows as they come, in columns of fixed width. With `--json`, stdout is kept for the one document. */
+function rowPrinter({ json, columns }: Invocation): (row: TimelineRow) => void {
+  let above: TimelineRow | undefined
+  return (row) => {
+    const [seq, kind, what, detail] = rowCells(row, above)
+    const lead = `${seq.padEnd(5)} ${kind.padEnd(6)} `
+    const padding = " ".repeat(Math.max(WHAT_WIDTH - plain(what).length, 1))
+    const room = Math.max((columns ?? 1000) - lead.length - plain(what).length - padding.length, 10)
+    print([[lead, what, padding, oneLine(plain(detail), room)]], json ? process.stderr : process.stdout)
+    above = row
+  }
+}
+
 export const show = defineCommand("show", {
-  description: "Show a run as a timeline",
-  examples: ["orca show", "orca show --seq 12"],
-  input: { run: runArgument, seq: optional(Flag.Int("seq"), "Print this one event in full") },
-  async run({ run, seq }, { orca, columns }) {
+  description: "Show a run's findings and its timeline",
+  examples: ["orca show", "orca show --failures", "orca show --path src/db --kind file", "orca show --seq 12"],
+  input: {
+    run: runArgument,
+    seq: optional(Flag.Int("seq"), "Print this one event in full"),
+    all: toggle("all", "A row for every event, with nothing folded"),
+    follow: toggle("follow", "Keep printing until the run ends"),
+    kinds: Flag.String("kind").pipe(Flag.withDescription("Only these kinds, such as shell,file"), Flag.atLeast(0)),
+    failures: toggle("failures", "Only what failed"),
+    path: optional(
+      Flag.String("path").pipe(Flag.withMetavar("PATH")),
+      "Only what changed or names this file or folder",
+    ),
+    text: optional(Flag.String("text").pipe(Flag.withMetavar("TEXT")), "Only events that hold this text"),
+  },
+  async run({ run, seq, all, follow, ...given }, invocation) {
+    const { orca, columns, json } = invocation
+    const filters = { ...given, kinds: given.kinds.flatMap((kind) => kind.split(",")) }
     if (seq !== undefined) {
+      if (all || follow || Object.values(given).flat().some(Boolean))
+        throw misuse("--seq prints one event, and goes with no filter, --all or --follow.")
       const event = await orca.event(run, seq)
       return { json: event, text: () => eventText(event) }
     }
-    const shown = await orca.show(run)
-    return { json: shown, text: () => timelineText(shown, columns) }
+    const onRow = follow ? rowPrinter(invocation) : undefined
+    const shown = await orca.show(run, { ...filters, brief: !all && !json, follow: onRow })
+    const ending = (): Text => ["", runHeading(shown), ...findingLines(shown), costLine(shown)]
+    return { json: shown, text: follow ? ending : () => timelineText(shown, columns) }
   },
 })

@@ -1,7 +1,10 @@
-import type { ShowResult } from "../../api/index.ts"
+import type { Finding, ShowResult, TimelineRow } from "../../api/index.ts"
+import { shellQuote } from "../../projections/shell-words.ts"
 import type { RunSummary } from "../../projections/summary.ts"
+import { oneLine } from "../../projections/wording.ts"
+import { dollars } from "./money.ts"
 import { table } from "./table.ts"
-import { bold, dim, red, type Text, yellow } from "./text.ts"
+import { bold, cyan, dim, type Line, red, type Span, type Text, yellow } from "./text.ts"
 import { count, when } from "./units.ts"
 
 export function totalsLine({ turns, toolCalls, commands, filesChanged, tokens }: RunSummary): string {
@@ -19,26 +22,54 @@ export function totalsLine({ turns, toolCalls, commands, filesChanged, tokens }:
 export const warningLines = (warnings: readonly string[]): Text =>
   warnings.map((warning) => [yellow("warning: "), warning])
 
-export function timelineText(shown: ShowResult, columns: number | undefined): Text {
-  const { agent, startedAt, mode, parent } = shown.manifest
+export function runHeading({ runId, manifest, status }: Pick<ShowResult, "runId" | "manifest" | "status">): Line {
+  const { agent, startedAt, mode, parent } = manifest
   const about = [
     [agent.adapter, agent.version].filter(Boolean).join(" "),
     when(startedAt),
-    shown.status,
+    status,
     parent && `${mode} of ${parent.runId}`,
   ]
-  const rows = shown.events.map(({ seq, kind, what, detail, failed }) => [
-    String(seq),
-    kind,
-    failed ? red(what) : what,
-    kind === "SNAP" ? dim(detail) : detail,
-  ])
+  return [bold(runId), "  ", about.filter(Boolean).join(" · ")]
+}
+
+/** A sub-agent's rows are set in, and the first of each stretch bears its name. */
+export function rowCells(row: TimelineRow, above: TimelineRow | undefined): [string, string, Span, Span] {
+  const { seq, kind, failed, agent, depth = 0, folded } = row
+  const what = "│ ".repeat(depth) + row.what
+  const detail = agent && agent !== above?.agent ? `[${agent}] ${row.detail}` : row.detail
+  const isQuiet = kind === "SNAP" || folded !== undefined
+  return [String(seq), kind, failed ? red(what) : isQuiet ? dim(what) : what, isQuiet ? dim(detail) : detail]
+}
+
+function nextStep({ kind, seq, paths }: Finding, runId: string): string | undefined {
+  if (kind === "tests-failing") return `orca graph ${runId} --to ${seq}`
+  if (kind === "compacted") return `orca context ${runId} --at ${seq}`
+  return paths?.[0] === undefined ? undefined : `orca why ${shellQuote(paths[0])} ${runId}`
+}
+
+/** A gap is both a warning and a finding, and is said once. */
+export const findingLines = ({ findings, warnings, runId }: ShowResult): Text => [
+  ...warningLines(warnings.filter((warning) => !findings.some(({ message }) => message.endsWith(warning)))),
+  ...findings.flatMap((finding): Text => {
+    const next = nextStep(finding, runId)
+    return [
+      [yellow("! "), oneLine(finding.message, 400), dim(` (seq ${finding.seq})`)],
+      ...(next ? [["  ", cyan(next)]] : []),
+    ]
+  }),
+]
+
+export const costLine = (shown: ShowResult): string => `${totalsLine(shown)}; cost ${dollars(shown.cost)}`
+
+export function timelineText(shown: ShowResult, columns: number | undefined): Text {
+  const rows = shown.events.map((row, index) => rowCells(row, shown.events[index - 1]))
   return [
-    [bold(shown.runId), "  ", about.filter(Boolean).join(" · ")],
-    ...warningLines(shown.warnings),
+    runHeading(shown),
+    ...findingLines(shown),
     "",
-    ...table(["SEQ", "KIND", "WHAT", "DETAIL"], rows, columns),
+    ...(rows.length > 0 ? table(["SEQ", "KIND", "WHAT", "DETAIL"], rows, columns) : ["No event matches."]),
     "",
-    totalsLine(shown),
+    costLine(shown),
   ]
 }

@@ -1,0 +1,106 @@
+// The timeline as a person wants it first: a row for each thing said or done, with routine calls folded.
+import { groupBy } from "../../spec/collections.ts"
+import { isEvent, type TraceEvent } from "../../spec/events.ts"
+import { textOf } from "../../spec/parts.ts"
+import type { Run } from "../../spec/reader.ts"
+import { blamesOf } from "./blame.ts"
+import { commandLineOf } from "./commands.ts"
+import { compactionsOf } from "./compactions.ts"
+import { causeOf } from "./exchanges.ts"
+import { linksOf, promptIn } from "./links.ts"
+import { onlyLooks } from "./reach.ts"
+import { changesNothing } from "./shell-words.ts"
+import { commandRunsOf } from "./tests.ts"
+import { describerOf, type TimelineRow } from "./timeline.ts"
+import { joined, oneLine, someOf } from "./wording.ts"
+
+export interface OverviewRow {
+  readonly row: TimelineRow
+  /** For a step that only looked at something and succeeded, the name of its tool or program. */
+  readonly routine?: string
+}
+
+const SHORTEST_FOLD = 3
+
+/** Undefined for an event that another row tells of, or that says nothing of the work. */
+export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | undefined {
+  const describe = describerOf(run)
+  const { turnOf, commandOf, commandsOfCall, resultOfCall } = linksOf(run.events)
+  const compactions = compactionsOf(run.events)
+  const compacted = new Map(compactions.map((compaction) => [compaction.after, compaction]))
+  const summaries = new Set(compactions.map(({ summary }) => summary))
+  const failedRuns = new Set(commandRunsOf(run.events).flatMap(({ end, failed }) => (failed ? end.id : [])))
+  const notByAgent = new Set(blamesOf(run).flatMap(({ change, suspects }) => (suspects.length > 0 ? [] : change.id)))
+  const shown = (event: TraceEvent, changes: Partial<TimelineRow> = {}, routine?: string): OverviewRow => {
+    const row = { ...describe(event), ...changes }
+    return { row, routine: row.failed ? undefined : routine }
+  }
+  const ifFailed = (event: TraceEvent): OverviewRow | undefined => (describe(event).failed ? shown(event) : undefined)
+
+  return (event) => {
+    const turn = turnOf.get(event.id)
+    if (isEvent(event, "fs.snapshot", "tool.result", "mcp.notification")) return undefined
+    if (isEvent(event, "model.request") && turn && !event.data.served?.miss) {
+      const compaction = compacted.get(turn)
+      const prompt = summaries.has(turn) || (compaction && !turn.parent) ? "" : oneLine(promptIn(turn))
+      if (!compaction) return prompt ? shown(event, { what: "prompt", detail: prompt }) : undefined
+      const sizes = `${compaction.before.request.data.messageCount} messages became ${event.data.messageCount}`
+      return shown(event, { what: "compacted", detail: joined(sizes, prompt) })
+    }
+    if (isEvent(event, "model.response") && turn) {
+      if (describe(event).failed || event.data.stop === "length") return shown(event)
+      const detail = oneLine(textOf(event.data.content))
+      return detail ? shown(event, { what: summaries.has(turn) ? "summary" : "says", detail }) : undefined
+    }
+    if (isEvent(event, "tool.call")) {
+      if (commandsOfCall.has(event.id) && commandLineOf(event)) return undefined
+      const result = resultOfCall.get(event.id)
+      const what = oneLine(event.data.name)
+      if (!result?.data.isError && !failedRuns.has(result?.id ?? ""))
+        return shown(event, { what }, onlyLooks(event) ? what : undefined)
+      const detail = joined(oneLine(describe(event).detail, 80), oneLine(textOf(result?.data.content ?? []), 150))
+      return shown(event, { what: `${what} failed`, detail, failed: true })
+    }
+    if (isEvent(event, "shell.command", "shell.result")) {
+      const shell = commandOf.get(event.id)
+      if (!shell || event !== (shell.result ?? shell.command)) return undefined
+      const line = shell.command.data.command
+      const changes = {
+        detail: describe(shell.command).detail,
+        ...(failedRuns.has(event.id) && { failed: true as const }),
+      }
+      return shown(event, changes, changesNothing(line) ? oneLine(line.trim().split(/\s/, 1)[0] ?? "") : undefined)
+    }
+    if (isEvent(event, "fs.change") && notByAgent.has(event.id))
+      return shown(event, { detail: joined(describe(event).detail, "not by the agent") })
+    if (isEvent(event, "mcp.request")) return event.data.tool ? shown(event) : undefined
+    if (isEvent(event, "model.request", "http.request")) return event.data.housekeeping ? undefined : shown(event)
+    if (isEvent(event, "http.response")) return isHousekeeping(run, event) ? undefined : shown(event)
+    return isEvent(event, "model.response", "mcp.response") ? ifFailed(event) : shown(event)
+  }
+}
+
+const isHousekeeping = ({ events }: Run, response: TraceEvent): boolean =>
+  linksOf(events).byId.get(causeOf(response))?.data.housekeeping === true
+
+function fold(steps: readonly OverviewRow[]): TimelineRow[] {
+  const [first] = steps
+  if (!first || steps.length < SHORTEST_FOLD) return steps.map(({ row }) => row)
+  const names = [...groupBy(steps, ({ routine }) => routine)].map(([name, { length }]) =>
+    length > 1 ? `${name} ×${length}` : `${name}`,
+  )
+  return [
+    { ...first.row, kind: "TOOL", what: `${steps.length} lookups`, detail: someOf(names, 8), folded: steps.length },
+  ]
+}
+
+export function overviewOf(run: Run): TimelineRow[] {
+  const groups: OverviewRow[][] = []
+  for (const step of run.events.map(overviewerOf(run))) {
+    if (!step) continue
+    const last = groups.at(-1)
+    if (step.routine && last?.[0]?.routine && last[0].row.agent === step.row.agent) last.push(step)
+    else groups.push([step])
+  }
+  return groups.flatMap(fold)
+}

@@ -14,6 +14,7 @@ export const isolationFlags = {
     "Run commands for real, or answer them from the recording (the default with no sandbox)",
   ),
   allowNetwork: toggle("allow-network", "Give the sandbox this machine's network"),
+  yes: toggle("yes", "With no sandbox: go ahead although the replay would still run or write something"),
 }
 
 type Flags = Record<Exclude<keyof typeof isolationFlags, "shell">, boolean> & { readonly shell?: ShellMode }
@@ -24,10 +25,10 @@ export function isolationOptions({
   restore,
   inPlace,
   shell,
-  allowNetwork,
+  allowNetwork, yes,
 }: Flags): IsolationOptions {
   const modes = [sandbox && "sandbox", worktree && "copy", restore && "restore", inPlace && "in-place"] as const
   const [isolation, ...others] = modes.filter((mode) => mode !== false)
   if (others.length > 0) throw misuse("Choose one of --sandbox, --worktree, --restore and --in-place.")
-  return { isolation, shellMode: shell, allowNetwork }
+  return { isolation, shellMode: shell, allowNetwork, yes }
 }

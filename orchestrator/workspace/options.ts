@@ -13,6 +13,8 @@ export interface IsolationOptions {
   readonly shellMode?: ShellMode
   /** Gives the sandbox this machine's network from the start. */
   readonly allowNetwork?: boolean
+  /** With recorded commands and no sandbox: go ahead although the replay would still run or write something. */
+  readonly yes?: boolean
 }
 
 export function checkIsolationOptions({ isolation = "sandbox", allowNetwork }: IsolationOptions): void {

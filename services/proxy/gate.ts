@@ -30,22 +30,32 @@ export class Gate {
     }
   }
 
-  /** The entry's request has arrived. Resolves when its response may go out. */
-  request(entry: TapeEntry): Promise<void> {
+  /** The entry's request has arrived. Resolves when its response may go out, and not before `paced` has. */
+  async request(entry: TapeEntry, paced?: Promise<unknown>): Promise<void> {
     const { request, response } = this.#indexOf.get(entry) ?? {}
     if (request !== undefined) this.#reach(request)
+    if (paced) await paced
     return this.#pass(response)
   }
 
   /** A command has finished. Resolves when the agent may learn of it. */
   exit(command: string): Promise<void> {
+    return this.#pass(this.#exitOf(command))
+  }
+
+  /** Resolves when all that came before the command's end has happened again. Nothing later moves until `exit`. */
+  async due(command: string): Promise<void> {
+    const index = this.#exitOf(command)
+    if (index !== undefined) await this.#turnOf(index)
+  }
+
+  #exitOf(command: string): number | undefined {
     for (let index = this.#next; index < this.#milestones.length; index++) {
       const milestone = this.#milestones[index]
       const isFree = !this.#doneAt.has(index) && !this.#waiting.has(index)
-      if (isFree && milestone?.kind === "exit" && sameButForSecrets(milestone.command, command))
-        return this.#pass(index)
+      if (isFree && milestone?.kind === "exit" && sameButForSecrets(milestone.command, command)) return index
     }
-    return Promise.resolve()
+    return undefined
   }
 
   /** The replay has left the recording, whose order no longer says anything. */
@@ -54,14 +64,17 @@ export class Gate {
     this.#advance()
   }
 
+  async #turnOf(index: number): Promise<void> {
+    if (index <= this.#next) return
+    await new Promise<void>((release) => {
+      this.#waiting.set(index, release)
+      this.#advance()
+    })
+  }
+
   async #pass(index: number | undefined): Promise<void> {
     if (index === undefined) return
-    if (index > this.#next) {
-      await new Promise<void>((release) => {
-        this.#waiting.set(index, release)
-        this.#advance()
-      })
-    }
+    if (index > this.#next) await this.#turnOf(index)
     const pause = this.#pauseBefore(index)
     if (pause > 0) await sleep(pause)
     this.#reach(index)
@@ -97,7 +110,8 @@ export class Gate {
 
   #patience(missing: Milestone): number {
     const recordedGap = missing.at - (this.#milestones[this.#next - 1]?.at ?? 0)
-    return BASE_WAIT_MS + Math.min(recordedGap * 3, LONGEST_WAIT_MS[missing.kind])
+    const paced = this.tape.speed ? recordedGap / this.tape.speed : 0
+    return BASE_WAIT_MS + Math.min(recordedGap * 3, LONGEST_WAIT_MS[missing.kind]) + paced
   }
 
   /** Gives up on all that the first waiter lacks, so that a missing conversation costs one wait and not one per turn. */

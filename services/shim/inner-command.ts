@@ -7,8 +7,8 @@ const unquote = (word: string): string =>
       single ?? escaped ?? double?.replace(/\\([$`"\\])/g, "$1") ?? "",
   )
 
-/** The command that the model asked for, without what the agent wrapped around it. */
-export function innerCommand(line: string, wrapped: RegExp | undefined): string {
-  const word = wrapped?.exec(line)?.[1]
-  return word === undefined ? line : unquote(word)
+/** The shell word that one of an adapter's patterns captures in a command line, without its quoting. */
+export function capturedWord(line: string, pattern: RegExp | undefined): string | undefined {
+  const word = pattern?.exec(line)?.[1]
+  return word === undefined ? undefined : unquote(word)
 }

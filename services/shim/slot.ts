@@ -1,6 +1,7 @@
 // One command's conversation with the hook. The hook sends four fields when the command starts (folder, how stdout and
-// stderr are captured, command text) and one when it ends (exit code), each closed by a NUL.
-import { closeSync, writeSync } from "node:fs"
+// stderr are captured, command text) and one when it ends (exit code), each closed by a NUL. In a replay it
+// waits in between for a line: `run`, with the date for commits if there is one, or `answer` and later the exit code.
+import { closeSync, writeFileSync, writeSync } from "node:fs"
 import { within } from "../lib/wait.ts"
 import { holdFifo, readFifo } from "./fifo.ts"
 import { Output } from "./output.ts"
@@ -17,8 +18,24 @@ export interface Outcome {
   readonly truncated?: true
 }
 
-/** Told that a command has started. Returns what to tell when it ends, which the hook waits for. */
-export type OnCommand = (command: { command: string; cwd: string }) => (outcome: Outcome) => Promise<void>
+/** With no `answer`, the command runs. */
+export interface Verdict {
+  readonly commitDate?: string
+  readonly answer?: { readonly stdout: string; readonly stderr: string; readonly exitCode: Promise<number> }
+}
+
+/** Told that a command has started. The hook waits for the verdict, if this is a replay, and for `onEnd`. */
+export type OnCommand = (command: { command: string; cwd: string }) => {
+  readonly verdict?: Promise<Verdict>
+  readonly onEnd: (outcome: Outcome) => Promise<void>
+}
+
+async function deliver({ commitDate = "", answer }: Verdict, path: string, say: (line: string) => void): Promise<void> {
+  if (!answer) return say(`run ${commitDate}`)
+  for (const stream of ["stdout", "stderr"] as const) writeFileSync(`${path}.${stream}`, answer[stream])
+  say("answer")
+  say(String(await answer.exitCode))
+}
 
 /** Serves the next command that takes this slot. Resolves when the slot can be used again. */
 export async function serveSlot(path: string, onCommand: OnCommand): Promise<void> {
@@ -26,13 +43,15 @@ export async function serveSlot(path: string, onCommand: OnCommand): Promise<voi
   const outputs = [new Output(`${path}.out`), new Output(`${path}.err`)] as const
   const fields: string[] = []
   let rest = ""
-  let onEnd: ReturnType<OnCommand> | undefined
+  let started: ReturnType<OnCommand> | undefined
+  let isOver = false
+  const say = (line: string): void => void (isOver || writeSync(ack, `${line}\n`))
 
   const captured = (): Output[] => outputs.filter((_, index) => /^(tee|\s*\d+)$/.test(fields[index + 1] ?? ""))
   const finish = async (exitCode: number | null): Promise<void> => {
     await within(OUTPUT_WAIT_MS, Promise.all(captured().map((output) => output.closed)))
     const [stdout, stderr] = outputs.map((output) => (captured().includes(output) ? output.text() : undefined))
-    await onEnd?.({ exitCode, stdout, stderr, truncated: outputs.some((output) => output.isTruncated) || undefined })
+    await started?.onEnd({ exitCode, stdout, stderr, truncated: outputs.some((output) => output.isTruncated) || undefined })
   }
 
   for await (const text of readFifo(`${path}.in`).setEncoding("utf8")) {
@@ -40,12 +59,16 @@ export async function serveSlot(path: string, onCommand: OnCommand): Promise<voi
     rest = received.pop() ?? ""
     fields.push(...received)
     const [cwd = "", , , command, exitCode] = fields
-    if (command !== undefined) onEnd ??= onCommand({ command, cwd })
+    if (command !== undefined && !started) {
+      started = onCommand({ command, cwd })
+      void started.verdict?.then((verdict) => isOver || deliver(verdict, path, say))
+    }
     if (exitCode !== undefined && received.length > 0) {
       await finish(Number(exitCode))
-      writeSync(ack, "\n")
+      say("")
     }
   }
+  isOver = true
   if (fields.length === 4) await finish(null)
   closeSync(ack)
   await Promise.all(outputs.filter((_, index) => fields[index + 1] === "tee").map((output) => output.closed))

@@ -18,7 +18,8 @@ export function shellLayerProblem(): string | undefined {
   return missing && `${missing} is missing`
 }
 
-export function installShellHooks(dir: string, env: Environment, replaying: boolean): ShellHooks {
+/** `replay` says what becomes of commands in a replay, and is absent in a recording. */
+export function installShellHooks(dir: string, env: Environment, replay?: "live" | "recorded"): ShellHooks {
   const binDir = join(dir, "bin")
   const hookFile = join(dir, "hook.bash")
   const bashEnvFile = join(dir, "bash-env")
@@ -38,8 +39,8 @@ done
 exec -a "\${__orca_name:-$1}" "$@"
 `
   makePrivateFolder(binDir)
-  const wait = WAIT_SECONDS[replaying ? "replaying" : "recording"]
-  writeFileSync(hookFile, `__orca_dir=${shellQuote(dir)}\n__orca_wait=${wait}\n${hook}`)
+  const wait = WAIT_SECONDS[replay ? "replaying" : "recording"]
+  writeFileSync(hookFile, `__orca_dir=${shellQuote(dir)}\n__orca_wait=${wait}\n__orca_replay=${replay ?? ""}\n${hook}`)
   writeFileSync(
     bashEnvFile,
     `if [ -n "\${ORCA_ADOPTED-}" ]; then

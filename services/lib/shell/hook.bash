@@ -1,7 +1,8 @@
-# Reports one shell command to orca's shim service. Sourced, with __orca_dir and __orca_wait set.
+# Reports one shell command to orca's shim service. Sourced, with __orca_dir, __orca_wait and __orca_replay set.
 #
 # It talks over FIFOs that were made beforehand, because those work inside sandboxes where sockets do not. It prints
-# nothing, and when the service is away the command simply runs. It must work in bash 3.2, which macOS ships.
+# nothing, and when the service is away the command simply runs, unless commands are being answered from a recording.
+# It must work in bash 3.2, which macOS ships.
 #
 # Descriptors: 61 to the service, 62 from it, 63 and 64 the agent's stdout and stderr, 65 and 66 the command's.
 
@@ -23,9 +24,7 @@ __orca_mode() {
   fi
 }
 
-__orca_begin() {
-  # What a recorded command runs is part of that command, unless it is the one that launched the agent.
-  [ -z "${ORCA_COMMAND-}" ] || [ -e "$__orca_dir/$ORCA_COMMAND.launcher" ] || return 1
+__orca_announce() {
   { exec 63>&1 64>&2; } || return 1
   {
     local slot generation
@@ -49,6 +48,34 @@ __orca_begin() {
     if [ "$__orca_err" = shared ]; then exec 66>&65; fi
   } 2>/dev/null
   return 0
+}
+
+# Prints the recorded output and ends with the recorded code, in the command's place.
+__orca_answer() {
+  local status=126
+  exec >/dev/null 2>&1
+  [ ! -s "$__orca_slot.stdout" ] || /bin/cat "$__orca_slot.stdout" >&65
+  [ ! -s "$__orca_slot.stderr" ] || /bin/cat "$__orca_slot.stderr" >&66
+  read -r -u 62 status || exit 126
+  __orca_end "$status"
+  exit "$status"
+}
+
+# Returns 0 if the command is to run and be reported, and 1 if it is only to run. One that is not to run ends here.
+__orca_begin() {
+  # What a recorded command runs is part of that command, unless it is the one that launched the agent.
+  [ -z "${ORCA_COMMAND-}" ] || [ -e "$__orca_dir/$ORCA_COMMAND.launcher" ] || return 1
+  local unheard=0 verdict= date=
+  __orca_announce "$1" || unheard=1
+  [ -n "$__orca_replay" ] || return "$unheard"
+  [ "$unheard" = 1 ] || read -r -u 62 verdict date
+  case $verdict in
+    run) [ -z "$date" ] || export GIT_AUTHOR_DATE="@$date" GIT_COMMITTER_DATE="@$date" ;;
+    answer) __orca_answer ;;
+    # The service has gone. Only a fork that has left its recording may go on without it.
+    *) [ -e "$__orca_dir/../live" ] || { [ "$__orca_replay" = live ] && [ "$unheard" = 1 ]; } || exit 126 ;;
+  esac
+  return "$unheard"
 }
 
 # Sends what was written to a file since the command began. The service keeps a megabyte.

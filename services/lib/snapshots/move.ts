@@ -16,6 +16,8 @@ export interface MoveOptions {
   readonly mtimes?: Readonly<Record<string, number>>
   /** Maps the target of each symbolic link. */
   readonly retarget?: (target: string) => string
+  /** Maps the content of each file. One that the folder already has in that form is left alone. */
+  readonly rewrite?: (content: Buffer) => Buffer
 }
 
 export function foldersAbove(path: string): string[] {
@@ -45,8 +47,9 @@ export function writeEntry(
   entry: TreeEntry,
   options: MoveOptions = {},
 ) {
-  const { mtimes = {}, retarget = String } = options
-  const content = store.read("blob", entry.oid)
+  const { mtimes = {}, retarget = String, rewrite } = options
+  const stored = store.read("blob", entry.oid)
+  const content = rewrite && entry.mode !== MODE.link ? rewrite(stored) : stored
   const file = diskPath(root, path)
   if (path.includes("/")) makeFolder(root, posix.dirname(path))
   const earlier = statOf(root, path)
@@ -89,6 +92,10 @@ export function moveTree(root: string, from: TreeIn, to: TreeIn, options: MoveOp
   }
   for (const folder of foldersOnlyIn(from, to)) removeIfEmpty(root, folder)
   for (const folder of foldersOnlyIn(to, from)) makeFolder(root, folder)
-  for (const { path, after } of changes) if (after) writeEntry(root, path, to.store, after, options)
+  for (const { path, before, after } of changes) {
+    const isRewritten =
+      before && after?.mode === before.mode && options.rewrite?.(to.store.read("blob", after.oid)).equals(from.store.read("blob", before.oid))
+    if (after && !isRewritten) writeEntry(root, path, to.store, after, options)
+  }
   return changes.map(({ path }) => path)
 }

@@ -1,7 +1,10 @@
 // What the processes of one run say to each other. Each worker listens on a socket of its own in the launch folder.
+
 import type { ReportedEvent } from "./events.ts"
 import type { Manifest } from "./manifest.ts"
+import type { Rename } from "./matching/renames.ts"
 import type { MatchRules } from "./matching/rules.ts"
+import type { ShellTape } from "./shell-tape.ts"
 import type { Tape } from "./tape.ts"
 
 /** One message: a 32-bit big-endian length, then this as msgpack. A reply repeats the `id` of its call. */
@@ -67,6 +70,10 @@ export interface ProxyConfig {
 export interface ProxyCalls {
   /** Returns when the recorded order allows this command to end. */
   commandExited(params: { command: string }): void
+  /** The same, but holds back what follows until `commandExited`. */
+  commandDue(params: { command: string }): void
+  /** What has another name than in the recording, as far as is known by now. */
+  renames(): readonly Rename[]
 }
 
 export interface FswatchConfig {
@@ -85,15 +92,21 @@ export interface FswatchConfig {
   readonly follow?: boolean
 }
 export interface FswatchCalls {
-  snapshot(params: { reason: "request" | "command"; cause: string }): void
+  /** Returns its tree, unless it failed. */
+  snapshot(params: { reason: "request" | "command"; cause: string }): string | undefined
 }
 
 export interface ShimConfig {
   /** Where the hook files are. */
   readonly dir: string
-  readonly replaying: boolean
-  /** The adapter's `wrappedCommand`. */
+  /** The workspace, as the service reaches it. */
+  readonly root: string
+  /** What to put before a path of the agent's to reach it. */
+  readonly outside?: string
+  /** These two are the adapter's. */
   readonly wrappedCommand?: RegExp
+  readonly cwdFile?: RegExp
+  readonly tape?: ShellTape
 }
 export interface ShimCalls {
   /** The agent has made its first model call, so any command that is still running is what launched it. */

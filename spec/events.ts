@@ -117,6 +117,10 @@ export const EVENT_DATA = {
     stdout: optional(Text),
     stderr: optional(Text),
     truncated: optional(Flag),
+    /** The folder in which it ended, for an agent that asks. */
+    endCwd: optional(Text),
+    /** Of the first git commit that it made: seconds since 1970, and a time zone. */
+    commitDate: optional(Text.check(Schema.isPattern(/^\d+ [+-]\d{4}$/))),
     /** The command started the agent, and is not something that the agent did. */
     launcher: optional(Flag),
   }),
@@ -140,7 +144,10 @@ export const EVENT_DATA = {
   ...LAYER_EVENT_DATA,
   ...FORK_EVENT_DATA,
   /** Something that a replay had to do, or could not. */
-  "replay.note": Struct({ kind: Schema.Literals(["rebound", "unbound", "order-timeout"]), message: Text }),
+  "replay.note": Struct({
+    kind: Schema.Literals(["rebound", "unbound", "order-timeout", "blocked", "not-run"]),
+    message: Text,
+  }),
   /** Something that the trace should hold and does not. `lost` makes the run incomplete. */
   gap: Struct({ reason: Text, message: Text, lost: optional(Flag), paths: optional(Schema.Array(Text)) }),
 }

@@ -80,6 +80,8 @@ export interface Adapter {
   readonly rules?: MatchRules
   /** For an agent that wraps each command in shell code of its own: captures the real command, as one quoted word. */
   readonly wrappedCommand?: RegExp
+  /** Captures from that shell code the file to which it writes the folder in which the command ended. */
+  readonly cwdFile?: RegExp
   /** Whether the project shows signs of being worked on with this agent. It settles a choice among installed agents. */
   detect?(surroundings: Surroundings): boolean | Promise<boolean>
   /** Whether the user has a key or login for the agent, and the files in which the agent refreshes its tokens. */

@@ -37,6 +37,10 @@ export interface Tape {
   readonly renames: readonly Rename[]
   /** When the recording began, in milliseconds since 1970. */
   readonly recordedAt: number
+  /** A multiple of the recorded pace. Absent for no waiting. */
+  readonly speed?: number
+  /** The ids of entries that are not to be answered. The replay stops at the first that it comes to. */
+  readonly stopAt?: readonly string[]
   /** What happens to a request that the tape cannot answer. */
   readonly onMiss: "refuse" | "live"
 }

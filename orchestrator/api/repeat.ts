@@ -1,13 +1,17 @@
 // What a replay and a fork share: from a recording to a workspace, and the plan of a session in it.
+
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { eventsOf } from "../../spec/events.ts"
+import { runPaths } from "../../spec/layout.ts"
 import { pathRenames, Renames } from "../../spec/matching/renames.ts"
 import type { Run } from "../../spec/reader.ts"
+import type { ShellTape } from "../../spec/shell-tape.ts"
 import type { Tape } from "../../spec/tape.ts"
 import { fromStored } from "../../spec/wire/encoding.ts"
 import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
+import { tapeCommands } from "../projections/shell-tape.ts"
 import { tapeOf } from "../projections/tape.ts"
 import { withRecordedEnv } from "../session/environment.ts"
 import { LAYERS } from "../session/layers.ts"
@@ -17,6 +21,7 @@ import type { StdinSource } from "../session/stdin.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId, openRun } from "../store/runs.ts"
 import { requireTrust, type TrustOptions } from "../store/trust.ts"
+import { requireConsent } from "../workspace/consent.ts"
 import { openWorkspace } from "../workspace/open.ts"
 import type { IsolationOptions } from "../workspace/options.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
@@ -24,6 +29,10 @@ import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
 export interface RepeatOptions extends SessionOptions, TrustOptions, IsolationOptions {
   /** Set to false to keep no run of the repeat itself. */
   readonly trace?: boolean
+  /** A multiple of the recorded pace: 1 keeps it. The default is no waiting. */
+  readonly speed?: number
+  /** The seq of the last event to repeat. */
+  readonly to?: number
 }
 
 /** A replay's own run holds no responses, so naming one means its recording. */
@@ -52,19 +61,30 @@ export const prepareRepeat = Effect.fnUntraced(function* (
   const adapter = yield* attempt(() => requireAdapter(agent.adapter))
   const launchDir = yield* privateFolder
   const workspace = yield* openWorkspace(project, recorded, launchDir, options)
-  const renames = pathRenames(place, workspace.site.place)
+  const { site, shellMode } = workspace
+  if (shellMode === "recorded" && site.isolation !== "sandbox")
+    yield* attempt(() => requireConsent(recorded, options, options.to))
+  const renames = pathRenames(place, site.place)
   // Not HOME: the programs that a command line names there have not moved.
-  const projectRenames = new Renames([[place.root, workspace.site.place.root]])
+  const projectRenames = new Renames([[place.root, site.place.root]])
   const tape = yield* attempt(() => tapeOf(recorded, { rules: adapter.rules ?? {}, renames, onMiss }))
 
   const runId = newRunId()
   if (options.trace !== false) yield* attempt(() => ensureStore(project.root))
+  const runDir = join(options.trace === false ? launchDir : project.runs, runId)
+  const shell: ShellTape = {
+    commands: tapeCommands(recorded.events, shellMode === "recorded", options.to),
+    answers: shellMode === "recorded",
+    stores: { recorded: runPaths(recorded.dir).fs, live: runPaths(runDir).fs },
+    speed: options.speed,
+    networkCounters: site.enclosure.networkCounters,
+  }
   const plan = {
     mode: "replay",
     runId,
-    runDir: join(options.trace === false ? launchDir : project.runs, runId),
+    runDir,
     launchDir,
-    place: workspace.site.place,
+    place: site.place,
     workspace,
     adapter,
     args: agent.args.map((arg) => projectRenames.toLive(arg)),
@@ -74,9 +94,10 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     without: [
       ...layersTurnedOff(options),
       ...LAYERS.map((layer) => layer.name).filter((layer) => !layers.includes(layer)),
-    ],
+      // Even with nothing to answer from, it keeps commands from running.
+    ].filter((layer) => !(layer === "shim" && shell.answers)),
     earlierRun: recorded.dir,
-    playing: { tape, recorded: recorded.manifest },
+    playing: { tape: { ...tape, speed: options.speed }, shell, recorded: recorded.manifest },
   } satisfies SessionPlan
   return plan
 })

@@ -1,10 +1,13 @@
 import * as Effect from "effect/Effect"
+import { stopRequests } from "../../services/lib/stop-request.ts"
 import { misuse } from "../../spec/errors.ts"
 import { readRun } from "../../spec/reader.ts"
 import { attempt } from "../attempt.ts"
 import { type ReplayDetail, type ReplayReport, replayFailures, replayReport } from "../projections/replay-report.ts"
+import { stopPoint } from "../projections/stop-point.ts"
 import { runSession } from "../session/session.ts"
 import type { Project } from "../store/project.ts"
+import { blockedDuring } from "../workspace/blocked.ts"
 import type { Blocked } from "../workspace/enclosure.ts"
 import type { Isolation, ShellMode } from "../workspace/options.ts"
 import { openRecording, prepareRepeat, type RepeatOptions } from "./repeat.ts"
@@ -25,6 +28,8 @@ export interface ReplayResult extends ReplayReport {
   readonly isolation: Isolation
   readonly shellMode: ShellMode
   readonly blocked: Blocked
+  /** The `to` that ended it early. */
+  readonly stoppedAt?: number
   readonly egress: "blocked" | "live-on-unmatched"
   /** The agent's. */
   readonly exitCode: number
@@ -37,22 +42,30 @@ export const replay = Effect.fnUntraced(function* (project: Project, name: strin
   if (!options.loose && Object.values(options.upstreams ?? {}).some(Boolean)) {
     return yield* misuse("A replay calls no upstream, so naming one needs --loose.")
   }
-  const recorded = yield* attempt(() => openRecording(project, name))
-  const plan = yield* prepareRepeat(project, recorded, options, options.loose ? "live" : "refuse")
-  const { exit, manifest } = yield* runSession(plan)
+  if (options.speed !== undefined && !(options.speed > 0 && Number.isFinite(options.speed)))
+    return yield* misuse("--speed takes a number above 0. 1 keeps the recorded pace, and 2 is twice as fast.")
+  const whole = yield* attempt(() => openRecording(project, name))
+  const point = yield* attempt(() => (options.to === undefined ? undefined : stopPoint(whole, options.to)))
+  const plan = yield* prepareRepeat(project, whole, options, options.loose ? "live" : "refuse")
+  const stop = point && stopRequests(plan.launchDir, yield* Effect.abortSignal)
+  const playing = { ...plan.playing, tape: { ...plan.playing.tape, stopAt: point?.unanswered } }
+  const { exit, manifest } = yield* runSession({ ...plan, playing, stop })
+  const recorded = point?.upToThere ?? whole
 
   return yield* attempt((): ReplayResult => {
     const { site, shellMode } = plan.workspace
     const live = { ...readRun(plan.runDir), manifest }
     const report = replayReport(recorded, live, plan.adapter.rules ?? {})
-    const failures = replayFailures(report, recorded, live, options.strict ?? false)
+    const isBeforeFirstAnswer = stop?.aborted && report.total + report.unmatched === 0
+    const failures = isBeforeFirstAnswer ? [] : replayFailures(report, recorded, live, options.strict ?? false)
     return {
       runId: recorded.manifest.id,
       traceRunId: options.trace === false ? null : plan.runId,
       mode: options.loose ? "loose" : "exact",
       isolation: site.isolation,
       shellMode,
-      blocked: site.enclosure.blocked(),
+      blocked: blockedDuring(live.events, site.enclosure),
+      stoppedAt: stop?.aborted ? options.to : undefined,
       egress: options.loose ? "live-on-unmatched" : "blocked",
       ok: failures.length === 0,
       failures,

@@ -25,7 +25,8 @@ export function isolationOptions({
   restore,
   inPlace,
   shell,
-  allowNetwork, yes,
+  allowNetwork,
+  yes,
 }: Flags): IsolationOptions {
   const modes = [sandbox && "sandbox", worktree && "copy", restore && "restore", inPlace && "in-place"] as const
   const [isolation, ...others] = modes.filter((mode) => mode !== false)

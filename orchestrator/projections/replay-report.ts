@@ -111,7 +111,9 @@ export function replayReport(recorded: Run, live: Run, rules: MatchRules): Repla
     message: `The agent never made ${unused.length} of the recorded requests, from request ${unused[0]} on.`,
   }
   const notes = [
-    ...eventsOf(live.events, "replay.note").filter(({ data }) => data.kind === "order-timeout"),
+    ...eventsOf(live.events, "replay.note").filter(
+      ({ data }) => data.kind === "order-timeout" || data.kind === "not-run",
+    ),
     ...eventsOf(live.events, "gap"),
   ]
   return {

@@ -6,9 +6,9 @@ import { launchFiles } from "../adapters/launch-files.ts"
 import { requireCommand } from "../adapters/locate.ts"
 import { RUN_VARIABLE } from "../store/runs.ts"
 import { bypassProxyForLoopback } from "./environment.ts"
-import { shimFolder } from "./layers.ts"
 import type { SessionPlan } from "./plan.ts"
 import type { Routes } from "./routes.ts"
+import { shimFolder } from "./shim-config.ts"
 
 export const isLive = ({ playing }: SessionPlan): boolean => playing?.tape.onMiss !== "refuse"
 
@@ -24,7 +24,7 @@ export async function prepareLaunch(plan: SessionPlan, routes: Routes, withShell
     home,
     env: plan.env,
     facts: plan.playing?.recorded.agent.facts ?? {},
-    shell: withShell ? installShellHooks(shimFolder(plan.launchDir), plan.env, plan.playing !== undefined) : undefined,
+    shell: withShell ? installShellHooks(shimFolder(plan.launchDir), plan.env, plan.workspace?.shellMode) : undefined,
     redirect: routes.redirect,
     ...launchFiles(join(plan.launchDir, "files")),
   })

@@ -1,10 +1,11 @@
 // The capture layers. Each is a folder in services/ and an entry here.
-import { join } from "node:path"
+
 import { shellLayerProblem } from "../../services/lib/shell/hook-files.ts"
-import type { FswatchConfig, ProxyConfig, ShimConfig } from "../../spec/bus.ts"
+import type { FswatchConfig, ProxyConfig } from "../../spec/bus.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { SessionPlan } from "./plan.ts"
 import type { Routes } from "./routes.ts"
+import { shimConfig } from "./shim-config.ts"
 
 export interface Layer {
   readonly name: string
@@ -16,19 +17,13 @@ export interface Layer {
   configure(plan: SessionPlan, routes: Routes): unknown
 }
 
-export const shimFolder = (launchDir: string): string => join(launchDir, "shim")
-
 /** In the order in which they stop. fswatch is last, so that its final snapshot follows all else. */
 export const LAYERS: readonly Layer[] = [
   {
     name: "shim",
     captures: "shell commands",
     problem: shellLayerProblem,
-    configure: (plan): ShimConfig => ({
-      dir: shimFolder(plan.launchDir),
-      replaying: plan.playing !== undefined,
-      wrappedCommand: plan.adapter.wrappedCommand,
-    }),
+    configure: shimConfig,
   },
   {
     name: "proxy",

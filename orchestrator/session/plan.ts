@@ -1,5 +1,6 @@
 import type { Manifest } from "../../spec/manifest.ts"
 import type { Adapter, Environment } from "../../spec/plugin.ts"
+import type { ShellTape } from "../../spec/shell-tape.ts"
 import type { Tape } from "../../spec/tape.ts"
 import type { Workspace } from "../workspace/workspace.ts"
 import type { AgentIo } from "./agent.ts"
@@ -26,5 +27,5 @@ export interface SessionPlan {
   readonly without: readonly string[]
   /** The folder of an earlier run with which to share snapshots. */
   readonly earlierRun?: string
-  readonly playing?: { readonly tape: Tape; readonly recorded: Manifest }
+  readonly playing?: { readonly tape: Tape; readonly shell: ShellTape; readonly recorded: Manifest }
 }

@@ -7,8 +7,8 @@ import { misuse } from "../../spec/errors.ts"
 import { agentIo } from "../api/options.ts"
 import { attempt } from "../attempt.ts"
 import { runAgent } from "../session/agent.ts"
-import { shimFolder } from "../session/layers.ts"
 import { freePort, Routes } from "../session/routes.ts"
+import { shimFolder } from "../session/shim-config.ts"
 import { openProject, type Project } from "../store/project.ts"
 import { type ServiceOptions, startAlone, untilAborted } from "./solo.ts"
 
@@ -48,10 +48,10 @@ export const shimAlone = Effect.fnUntraced(function* (project: Project, options:
     project,
     "shim",
     options,
-    (dir): ShimConfig => ({ dir: shimFolder(dir), replaying: false }),
+    (dir): ShimConfig => ({ dir: shimFolder(dir), root: project.root }),
   )
   const command = join(launchDir, "run")
-  const script = installShellHooks(shimFolder(launchDir), project.env, false).script('set -- /bin/bash -c "$1"')
+  const script = installShellHooks(shimFolder(launchDir), project.env).script('set -- /bin/bash -c "$1"')
   writeFileSync(command, script, { mode: 0o700 })
   // One argument is a command line. Several are the words of one.
   const line =

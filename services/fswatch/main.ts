@@ -27,10 +27,11 @@ const start = Effect.fnUntraced(function* (config: FswatchConfig, { reporter, la
     )
   }
   return {
-    async snapshot({ reason, cause }: Parameters<FswatchCalls["snapshot"]>[0]): Promise<void> {
+    async snapshot({ reason, cause }: Parameters<FswatchCalls["snapshot"]>[0]): Promise<string | undefined> {
       await letEventsArrive()
-      snapshotter.take(reason, cause)
+      const tree = snapshotter.take(reason, cause)
       await keepIgnored(config.root)
+      return tree
     },
   }
 })

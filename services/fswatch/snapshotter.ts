@@ -83,15 +83,17 @@ export class Snapshotter {
     return snapshotter
   }
 
-  take(reason: Reason, cause?: string): void {
+  take(reason: Reason, cause?: string): string | undefined {
     // A write through a memory map or another hard link raises no event, so the last snapshot trusts none.
     if (reason === "end") this.watcher.doubt()
     try {
       const scan = this.scanner.scan()
       if (reason !== "change" || scan.tree !== this.#lastTree) this.#report(scan, reason, cause)
+      return scan.tree
     } catch (error) {
       this.watcher.doubt()
       this.#reportFailure(error, cause)
+      return undefined
     }
   }
 

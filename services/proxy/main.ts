@@ -16,7 +16,7 @@ const NO_TIMEOUTS = { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0,
 
 const start = Effect.fnUntraced(function* ({ port, secret, routes, rules, tape }: ProxyConfig, worker: Worker) {
   const recorder = new Recorder(worker.reporter, rules, tape === undefined || tape.onMiss === "live")
-  const playback = tape && new Playback(tape, rules, recorder, worker.reporter)
+  const playback = tape && new Playback(tape, rules, recorder, worker)
   const parts = { recorder, playback, announce: announceTurns(worker, tape !== undefined) }
   const upstreams = new Map(
     yield* Effect.promise(() =>
@@ -39,7 +39,11 @@ const start = Effect.fnUntraced(function* ({ port, secret, routes, rules, tape }
         recorder.close()
       }),
   )
-  return { commandExited: ({ command }: { command: string }) => playback?.commandExited(command) }
+  return {
+    commandExited: ({ command }: { command: string }) => playback?.commandExited(command),
+    commandDue: ({ command }: { command: string }) => playback?.commandDue(command),
+    renames: () => playback?.renames ?? [],
+  }
 })
 
 await runService<ProxyConfig, ProxyCalls>({ name: "proxy", start })

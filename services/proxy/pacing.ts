@@ -22,7 +22,11 @@ export function piecesOf(body: Buffer, timing: ResponseWire["timing"], speed: nu
 }
 
 /** Writes all but the last piece, waits until that one is due too, and returns how many bytes it wrote. */
-export async function sendPaced(pieces: readonly Piece[], since: number, write: (bytes: Buffer) => void): Promise<number> {
+export async function sendPaced(
+  pieces: readonly Piece[],
+  since: number,
+  write: (bytes: Buffer) => void,
+): Promise<number> {
   let written = 0
   for (const [index, { atMs, bytes }] of pieces.entries()) {
     await sleep(Math.max(0, since + atMs - performance.now()))

@@ -1,16 +1,25 @@
 // Answers calls from the tape.
+
 import type { ServerResponse } from "node:http"
+import type { Rename } from "../../spec/matching/renames.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
 import { hasPlaceholder, PLACEHOLDER } from "../../spec/placeholder.ts"
 import type { Tape, TapeEntry, TapeResponse } from "../../spec/tape.ts"
-import type { Reporter } from "../lib/bus/reporter.ts"
+import type { Worker } from "../lib/service.ts"
+import { requestStop } from "../lib/stop-request.ts"
 import { Gate } from "./gate.ts"
+import { piecesOf, sendPaced } from "./pacing.ts"
 import { Player } from "./player.ts"
 import type { Exchange, Recorder } from "./recorder.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
 
 /** How long a response that the agent cut short in the recording stays open for it to do so again. */
 const HANG_UP_WAIT_MS = 5000
+
+interface Begun {
+  readonly body: Buffer
+  readonly sent: number
+}
 
 function replayedHeaders({ headers, status }: TapeResponse): Record<string, string> {
   const kept = Object.entries(headers).filter(
@@ -25,16 +34,18 @@ function replayedHeaders({ headers, status }: TapeResponse): Record<string, stri
 export class Playback {
   readonly #player: Player
   readonly #gate: Gate
+  readonly renames: Rename[]
 
   constructor(
     private readonly tape: Tape,
     private readonly rules: MatchRules,
     private readonly recorder: Recorder,
-    private readonly reporter: Reporter,
+    private readonly worker: Pick<Worker, "reporter" | "launchDir">,
   ) {
+    this.renames = [...tape.renames]
     this.#player = new Player(tape, rules)
     this.#gate = new Gate(tape, rules.settleMs ?? 0, (missing) =>
-      reporter.report("replay.note", {
+      worker.reporter.report("replay.note", {
         kind: "order-timeout",
         message: `Went on without waiting any longer for ${missing}.`,
       }),
@@ -45,6 +56,10 @@ export class Playback {
     return this.#gate.exit(this.#player.renames.toRecorded(command))
   }
 
+  commandDue(command: string): Promise<void> {
+    return this.#gate.due(this.#player.renames.toRecorded(command))
+  }
+
   /** Returns false when the call is to go to the live upstream. */
   answer(exchange: Exchange, response: ServerResponse, ready: Promise<void>): boolean {
     const reading = this.recorder.read(exchange)
@@ -53,13 +68,12 @@ export class Playback {
       exchange.served = { from: "tape", recorded: match.entry.id }
       exchange.lineage = match.entry.lineage
       this.recorder.requested(exchange)
+      this.renames.push(...match.learned)
       for (const [recorded, live] of match.learned) {
         const message = hasPlaceholder(recorded) ? `${recorded} has its value again.` : `${recorded} is now ${live}.`
-        this.reporter.report("replay.note", { kind: "rebound", message }, { causes: [exchange.stamp.id] })
+        this.worker.reporter.report("replay.note", { kind: "rebound", message }, { causes: [exchange.stamp.id] })
       }
-      void Promise.all([this.#gate.request(match.entry), ready]).then(() =>
-        this.#serve(exchange, match.entry, response),
-      )
+      void this.#play(exchange, match.entry, response, ready)
       return true
     }
     const from = reading.standIn ? "stand-in" : this.tape.onMiss === "live" ? "live" : "refused"
@@ -75,18 +89,40 @@ export class Playback {
     return true
   }
 
-  #serve(exchange: Exchange, entry: TapeEntry, response: ServerResponse): void {
+  async #play(exchange: Exchange, entry: TapeEntry, response: ServerResponse, ready: Promise<void>): Promise<void> {
+    const isLast = this.tape.stopAt?.includes(entry.id)
+    const paced = this.tape.speed && !isLast ? this.#beginPaced(entry, response, ready, this.tape.speed) : undefined
+    await Promise.all([this.#gate.request(entry, paced), ready])
+    if (isLast) requestStop(this.worker.launchDir)
+    else this.#serve(exchange, entry, response, await paced)
+  }
+
+  /** Streams a response up to its last piece, which waits its turn. Returns the whole body, and how much has gone. */
+  async #beginPaced(entry: TapeEntry, response: ServerResponse, ready: Promise<void>, speed: number): Promise<Begun> {
+    const since = performance.now()
+    await ready
+    const body = this.#player.bodyOf(entry)
+    const sent = await sendPaced(piecesOf(body, entry.response.timing, speed), since, (bytes) => {
+      if (!response.headersSent) response.writeHead(entry.response.status, replayedHeaders(entry.response))
+      response.write(bytes)
+    })
+    return { body, sent }
+  }
+
+  #serve(exchange: Exchange, entry: TapeEntry, response: ServerResponse, begun?: Begun): void {
     const { answer } = exchange
     const { status, ending } = entry.response
-    const body = this.#player.bodyOf(entry)
+    const body = begun?.body ?? this.#player.bodyOf(entry)
     answer.status = status
     answer.headers = replayedHeaders(entry.response)
     answer.ending = response.destroyed ? "client-closed" : ending
     answer.add(body)
-    if (ending === "complete")
-      response.writeHead(status, { ...answer.headers, "content-length": body.length }).end(body)
+    if (status > 0 && !response.headersSent)
+      response.writeHead(status, { ...answer.headers, ...(ending === "complete" && { "content-length": body.length }) })
+    const rest = body.subarray(begun?.sent)
+    if (ending === "complete") response.end(rest)
     else {
-      if (status > 0) response.writeHead(status, answer.headers).write(body)
+      if (status > 0) response.write(rest)
       if (ending === "upstream-failed") breakOff(response)
       else setTimeout(() => response.destroy(), HANG_UP_WAIT_MS)
     }
@@ -97,7 +133,7 @@ export class Playback {
   #noteUnbound({ stamp }: Exchange, body: Buffer): void {
     for (const name of new Set(body.toString().match(PLACEHOLDER))) {
       const message = `The response holds ${name}, and the agent sent no value to put in its place.`
-      this.reporter.report("replay.note", { kind: "unbound", message }, { causes: [stamp.id] })
+      this.worker.reporter.report("replay.note", { kind: "unbound", message }, { causes: [stamp.id] })
     }
   }
 }

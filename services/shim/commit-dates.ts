@@ -16,8 +16,13 @@ export const firstCommitDate = (reflog: string, sinceMs: number): string | undef
 
 /** Returns what to call when a command ends: it gives the date of the first commit that the command made, if any. */
 export async function watchCommits(root: string): Promise<(startedMs: number) => string | undefined> {
-  const own = statSync(join(root, ".git"), { throwIfNoEntry: false })?.isFile() ? (await gitFolders(root))?.own : undefined
-  const logs = ["logs/HEAD", "logs/refs/stash"].map((name) => ({ path: join(own ?? join(root, ".git"), name), seen: 0 }))
+  const own = statSync(join(root, ".git"), { throwIfNoEntry: false })?.isFile()
+    ? (await gitFolders(root))?.own
+    : undefined
+  const logs = ["logs/HEAD", "logs/refs/stash"].map((name) => ({
+    path: join(own ?? join(root, ".git"), name),
+    seen: 0,
+  }))
   const news = (): string[] =>
     logs.map((log) => {
       const from = log.seen

@@ -51,7 +51,12 @@ export async function serveSlot(path: string, onCommand: OnCommand): Promise<voi
   const finish = async (exitCode: number | null): Promise<void> => {
     await within(OUTPUT_WAIT_MS, Promise.all(captured().map((output) => output.closed)))
     const [stdout, stderr] = outputs.map((output) => (captured().includes(output) ? output.text() : undefined))
-    await started?.onEnd({ exitCode, stdout, stderr, truncated: outputs.some((output) => output.isTruncated) || undefined })
+    await started?.onEnd({
+      exitCode,
+      stdout,
+      stderr,
+      truncated: outputs.some((output) => output.isTruncated) || undefined,
+    })
   }
 
   for await (const text of readFifo(`${path}.in`).setEncoding("utf8")) {
@@ -61,7 +66,7 @@ export async function serveSlot(path: string, onCommand: OnCommand): Promise<voi
     const [cwd = "", , , command, exitCode] = fields
     if (command !== undefined && !started) {
       started = onCommand({ command, cwd })
-      void started.verdict?.then((verdict) => isOver || deliver(verdict, path, say))
+      void started.verdict?.then((verdict) => (isOver ? undefined : deliver(verdict, path, say)))
     }
     if (exitCode !== undefined && received.length > 0) {
       await finish(Number(exitCode))

@@ -34,6 +34,7 @@ export const claude = defineAdapter({
   ],
   rules: claudeRules,
   wrappedCommand: /(?:^|&& )eval ((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\])+)(?: \\?< \/dev\/null)? && pwd -P >/s,
+  cwdFile: /&& pwd -P >\| ((?:'[^']*'|\\.|[^\s'\\])+)$/,
   detect: ({ root }) => [".claude", "CLAUDE.md"].some((name) => existsSync(join(root, name))),
   login(user) {
     const stored = join(configFolder(user), ".credentials.json")

@@ -1,4 +1,5 @@
-import { attached, defineCommand, runArgument, toggle, upstreamFlags } from "../command.ts"
+import { Flag } from "effect/cli"
+import { attached, defineCommand, optional, runArgument, toggle, upstreamFlags } from "../command.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { replayText } from "../render/replay.ts"
 import { trustFlag } from "../trust.ts"
@@ -9,6 +10,11 @@ export const replay = defineCommand("replay", {
   input: {
     run: runArgument,
     isolation: isolationFlags,
+    speed: optional(
+      Flag.Finite("speed"),
+      "Keep the recorded timing: 1 as it was, 2 twice as fast (default: no waiting)",
+    ),
+    to: optional(Flag.Int("to").pipe(Flag.withMetavar("SEQ")), "Stop after this event"),
     strict: toggle("strict", "Fail on a divergence too"),
     loose: toggle("loose", "Send requests that the recording cannot answer to the live model"),
     upstreams: upstreamFlags,

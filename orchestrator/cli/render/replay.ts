@@ -1,4 +1,5 @@
 import type { ReplayDetail, ReplayResult } from "../../api/index.ts"
+import { blockedText } from "./blocked.ts"
 import { bold, diffLines, dim, green, red, type Text, yellow } from "./text.ts"
 import { count } from "./units.ts"
 
@@ -24,9 +25,10 @@ export function replayText(result: ReplayResult): Text {
     : red(`failed: ${result.failures.join("; ")}`)
   return [
     ...result.details.flatMap(detailLines),
-    ["Replay of ", bold(result.runId), " ", verdict],
+    ...blockedText(result.blocked),
+    ["Replay of ", bold(result.runId), result.stoppedAt === undefined ? " " : ` up to ${result.stoppedAt} `, verdict],
     `  requests  ${served}/${result.total} served: ${matchedExact} exact, ${matchedEquivalent} equivalent, ${divergences} diverged; ${unmatched} unmatched, ${unused} unused, ${liveCalls} live`,
     `  files     ${filesMatch === null ? "not checked" : filesMatch ? "as recorded" : "differ from the recording"}`,
-    `  egress=${result.egress} isolation=${result.isolation} exit=${result.exitCode}${result.traceRunId ? ` trace=${result.traceRunId}` : ""}`,
+    `  egress=${result.egress} isolation=${result.isolation} shell=${result.shellMode} exit=${result.exitCode}${result.traceRunId ? ` trace=${result.traceRunId}` : ""}`,
   ]
 }

@@ -94,7 +94,9 @@ export function moveTree(root: string, from: TreeIn, to: TreeIn, options: MoveOp
   for (const folder of foldersOnlyIn(to, from)) makeFolder(root, folder)
   for (const { path, before, after } of changes) {
     const isRewritten =
-      before && after?.mode === before.mode && options.rewrite?.(to.store.read("blob", after.oid)).equals(from.store.read("blob", before.oid))
+      before &&
+      after?.mode === before.mode &&
+      options.rewrite?.(to.store.read("blob", after.oid)).equals(from.store.read("blob", before.oid))
     if (after && !isRewritten) writeEntry(root, path, to.store, after, options)
   }
   return changes.map(({ path }) => path)

@@ -1,8 +1,8 @@
 // Finds the requests at which an agent replaced part of its conversation with a summary, or dropped it.
 import type { Message } from "../../spec/conversation.ts"
 import type { TraceEvent } from "../../spec/events.ts"
-import { perObject } from "../../spec/json.ts"
-import { textOf } from "../../spec/parts.ts"
+import { asObject, perObject } from "../../spec/json.ts"
+import { partsOfType, textOf } from "../../spec/parts.ts"
 import type { ModelExchange } from "./exchanges.ts"
 import { linksOf } from "./links.ts"
 
@@ -19,6 +19,10 @@ const PROBE_LENGTH = 80
 const SUMMARIES_KEPT = 4
 
 const allText = (messages: readonly Message[]): string => messages.map(({ parts }) => textOf(parts)).join("\n")
+
+/** The Responses API compacts on the server: it is sent a trigger, and gives an encrypted item to send from then on. */
+const holdsItem = (messages: readonly Message[], type: "compaction" | "compaction_trigger"): boolean =>
+  messages.some(({ parts }) => partsOfType(parts, "other").some(({ raw }) => asObject(raw).type === type))
 
 /** A piece of the summary by which to know it again, if this turn asked for one of a conversation. */
 function summaryProbe({ request, response, calls, parent }: ModelExchange): string | undefined {
@@ -40,8 +44,15 @@ function hasShrunk({ request: { data }, parent, results }: ModelExchange): boole
 export const compactionsOf = perObject((events: readonly TraceEvent[]): Compaction[] => {
   const found: Compaction[] = []
   let summaries: { turn: ModelExchange; probe: string }[] = []
-  for (const after of linksOf(events).turns) {
+  const { turns } = linksOf(events)
+  for (const [index, after] of turns.entries()) {
     const { parent, request } = after
+    const previous = turns[index - 1]
+    if (previous && !parent && holdsItem(request.data.added, "compaction")) {
+      const isTriggered = holdsItem(previous.request.data.added, "compaction_trigger")
+      found.push({ before: previous, after, summary: isTriggered ? previous : undefined })
+      continue
+    }
     const opening = summaries.length > 0 ? allText(parent ? (request.data.revised ?? []) : request.data.added) : ""
     const shrunk = hasShrunk(after)
     const summary = summaries.findLast(

@@ -5,7 +5,7 @@ import { type Actor, BLAME_RULES, type Blame } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
 import { compactionsOf } from "./compactions.ts"
 import { causeOf, type ModelExchange } from "./exchanges.ts"
-import { linksOf, promptIn, type ToolCall } from "./links.ts"
+import { linksOf, outputOf, promptIn, type ToolCall } from "./links.ts"
 import { REACH } from "./reach.ts"
 import { type Thread, threadsByEvent } from "./threads.ts"
 import { describerOf } from "./timeline.ts"
@@ -118,7 +118,7 @@ export function explain(run: Run, { suspects }: Pick<Blame, "suspects">): Explan
       .slice(-MOST_READ)
       .map((result) => {
         const asked = byId.get(causeOf(result)) as ToolCall | undefined
-        const text = oneLine(textOf(result.data.content), QUOTE_LENGTH)
+        const text = oneLine(outputOf(result.data.content), QUOTE_LENGTH)
         return { seq: result.seq, call: asked?.type === "tool.call" ? callText(asked) : (result.data.name ?? ""), text }
       }),
     prompt: lastPrompt(run, topHistory),

@@ -93,9 +93,7 @@ function stepsByThread(run: Run, rules: MatchRules): Map<Thread, Step[]> {
     const answer = calls.length === 0 && (prompt || results.length > 0) ? textOf(response?.data.content ?? []) : ""
     return [
       ...(prompt ? [step(request.seq, "prompt", prompt)] : []),
-      ...calls.map((call) =>
-        step(call.seq, "call", inputText(call), commandLineOf(call) ?? callSummary(call.data), call.data.name),
-      ),
+      ...calls.map((call) => step(call.seq, "call", inputText(call), callSummary(call.data), call.data.name)),
       ...calls.flatMap(resultStep),
       ...(answer && response ? [step(response.seq, "answer", answer)] : []),
     ]

@@ -1,8 +1,9 @@
 // The joins that the explaining projections share, worked out once for a list of events.
 import { groupBy } from "../../spec/collections.ts"
+import type { Content } from "../../spec/conversation.ts"
 import { type EventOf, eventsOf, type TraceEvent } from "../../spec/events.ts"
-import { perObject } from "../../spec/json.ts"
-import { promptOf } from "../../spec/parts.ts"
+import { asObject, asString, parseJson, perObject } from "../../spec/json.ts"
+import { partsOfType, promptOf } from "../../spec/parts.ts"
 import { commandsOf, type ShellCommand } from "./commands.ts"
 import { causeOf, exchangesOf, isModelExchange, type ModelExchange } from "./exchanges.ts"
 
@@ -66,3 +67,14 @@ export function promptIn({ request }: ModelExchange): string {
   }))
   return promptOf(plain) || promptOf(added)
 }
+
+const OUTPUT_HEADER = /^(?:Chunk ID|Script \w+|Exit code:)[\s\S]{0,200}?\bOutput:\s/
+
+/** A tool's result for people to read, without the timings and ids in which Codex wraps it. */
+export const outputOf = (content: readonly Content[]): string =>
+  partsOfType(content, "text")
+    .map(({ text }) => {
+      const wrapped = text.startsWith('{"chunk_id"') ? asString(asObject(parseJson(text)).output) : undefined
+      return wrapped ?? text.replace(OUTPUT_HEADER, "")
+    })
+    .join("\n")

@@ -7,7 +7,7 @@ import { blamesOf } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
 import { compactionsOf } from "./compactions.ts"
 import { causeOf } from "./exchanges.ts"
-import { linksOf, promptIn } from "./links.ts"
+import { linksOf, outputOf, promptIn } from "./links.ts"
 import { onlyLooks } from "./reach.ts"
 import { changesNothing } from "./shell-words.ts"
 import { commandRunsOf } from "./tests.ts"
@@ -58,7 +58,7 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
       const what = oneLine(event.data.name)
       if (!result?.data.isError && !failedRuns.has(result?.id ?? ""))
         return shown(event, { what }, onlyLooks(event) ? what : undefined)
-      const detail = joined(oneLine(describe(event).detail, 80), oneLine(textOf(result?.data.content ?? []), 150))
+      const detail = joined(oneLine(describe(event).detail, 80), oneLine(outputOf(result?.data.content ?? []), 150))
       return shown(event, { what: `${what} failed`, detail, failed: true })
     }
     if (isEvent(event, "shell.command", "shell.result")) {

@@ -93,7 +93,7 @@ const editedFiles = (call: ToolCall): string[] => {
 /** Whether a call only looks at things. */
 export function onlyLooks(call: ToolCall): boolean {
   const line = commandLineOf(call)
-  if (line !== undefined) return changesNothing(line)
+  if (line !== undefined) return changesNothing(line) && editedFiles(call).length === 0
   return (
     (READING_TOOL.test(ownName(call)) && !/replace/i.test(ownName(call))) ||
     asObject(call.data.input).command === "view"

@@ -3,7 +3,7 @@ import type { TraceEvent } from "../../spec/events.ts"
 import { perObject } from "../../spec/json.ts"
 import { textOf } from "../../spec/parts.ts"
 import { commandLineOf } from "./commands.ts"
-import { linksOf, type ToolCall } from "./links.ts"
+import { linksOf, outputOf, type ToolCall } from "./links.ts"
 import { type SimpleCommand, simpleCommands } from "./shell-words.ts"
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__snapshots__|e2e)\//i
@@ -43,7 +43,8 @@ export interface CommandRun {
   readonly isTest: boolean
 }
 
-const REPORTED_EXIT = /\bexit(?:ed with)?[ _]code"?:? ?(\d+)/i
+const REPORTED_EXIT = /(?:^(?:Process |Command )?|")exit(?:ed with)?[ _]code"?:? ?(\d+)/gim
+const STILL_RUNNING = /"session_id"|running (?:with session|in background)/
 const FAILED_TESTS = /^(?:[#ℹ] fail [1-9]|(?:--- )?FAIL(?:ED)?\b)|(?<![\w.])[1-9]\d* (?:failed|failing)\b/m
 
 /** `npm test | tail` exits 0 whatever the tests did, so their own summary is read too. */
@@ -68,10 +69,10 @@ export const commandRunsOf = perObject((events: readonly TraceEvent[]): CommandR
       const line = commandsOfCall.has(call.id) ? undefined : commandLineOf(call)
       if (!line || !result) return []
       const output = textOf(result.data.content)
-      const exitCode = REPORTED_EXIT.exec(output)?.[1]
-      // An error with no exit code is a command that the agent refused to run.
-      if (result.data.isError && exitCode === undefined) return []
-      return [{ ...commandRun(line, result, Number(exitCode ?? 0) !== 0, () => output), call }]
+      const exitCodes = [...output.matchAll(REPORTED_EXIT)].map(([, code]) => Number(code))
+      // With no exit code, an error is a command that the agent refused to run.
+      if (exitCodes.length === 0 && (result.data.isError || STILL_RUNNING.test(output))) return []
+      return [{ ...commandRun(line, result, exitCodes.some(Boolean), () => outputOf(result.data.content)), call }]
     })
   return [...seen, ...told].sort((a, b) => a.end.clock - b.end.clock)
 })

@@ -4,8 +4,9 @@ import { type EventData, type EventType, isEvent, type TraceEvent } from "../../
 import { asObject, asString } from "../../spec/json.ts"
 import { promptOf, textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
+import { commandLineOf } from "./commands.ts"
 import { causeOf } from "./exchanges.ts"
-import { linksOf, textsIn } from "./links.ts"
+import { linksOf, outputOf, textsIn } from "./links.ts"
 import { patchedFiles } from "./reach.ts"
 import { threadsByEvent } from "./threads.ts"
 import { duration, joined, oneLine } from "./wording.ts"
@@ -56,8 +57,9 @@ const mainInput = (input: unknown): string =>
 /** What a call asks for, in brief: its command, the files of its patch, or its main input. */
 export function callSummary(call: Pick<EventData<"tool.call">, "name" | "input">): string {
   const patched = textsIn(call.input).flatMap(patchedFiles)
-  const text = mainInput(call.input)
-  return patched.length > 0 && text.includes("*** Begin Patch") ? `patch ${patched.join(", ")}` : text
+  const [text, line] = [mainInput(call.input), commandLineOf({ data: call })]
+  if (patched.length === 0 || !text.includes("*** Begin Patch")) return line ?? text
+  return joined(`patch ${patched.join(", ")}`, !line?.includes("*** Begin Patch") && line)
 }
 
 function outcome({ status, ending, error }: EventData<"http.response">): { trouble: string; failed: boolean } {
@@ -93,7 +95,7 @@ const DESCRIBERS: Describers = {
   "tool.result": ({ name, content, isError }) => [
     "TOOL",
     `result ${name ?? ""}`,
-    joined(isError && "error", textOf(content)),
+    joined(isError && "error", outputOf(content)),
     isError,
   ],
   "http.request": ({ method, path }) => ["HTTP", method, path],

@@ -43,6 +43,8 @@ const baseRate = (price: ModelPrice[string]): number | undefined => (typeof pric
 
 export class Prices {
   readonly #overrides: ReadonlyMap<string, Rates>
+  /** Finding one searches the whole table, and a long run asks thousands of times. */
+  readonly #sellers = new Map<string, { provider?: Provider; id: string }>()
 
   constructor(
     private readonly table: Table,
@@ -90,7 +92,9 @@ export class Prices {
   }
 
   #lookUp(call: PricedCall, usage: Record<string, number>): ReturnType<Table["calcPrice"]> {
-    const { provider, id } = this.#seller(call)
+    const key = `${call.origin} ${call.model}`
+    const { provider, id } = this.#sellers.get(key) ?? this.#seller(call)
+    this.#sellers.set(key, { provider, id })
     if (!provider) return null
     try {
       const timestamp = call.time ? new Date(call.time) : undefined

@@ -4,10 +4,13 @@ import { dim, harmless, plain, type Span, type Text } from "./text.ts"
 const GAP = "  "
 const NARROWEST = 12
 
+/** Plain ASCII is measured far faster than other text, so our own one-column marks are counted as ASCII. */
+const widthOf = (text: string): number => stringWidth(text.replace(/[…·│×→≠]/g, "."))
+
 function fit(text: string, width: number): string {
-  if (stringWidth(text) <= width) return text
+  if (widthOf(text) <= width) return text
   const chars = [...text].slice(0, width)
-  while (stringWidth(chars.join("")) > width - 1) chars.pop()
+  while (widthOf(chars.join("")) > width - 1) chars.pop()
   return `${chars.join("")}…`
 }
 
@@ -20,7 +23,7 @@ export function table(
   const all = [headings.map(dim), ...rows]
   const texts = all.map((row) => row.map((cell) => harmless(plain(cell)).replace(/\s+/g, " ")))
   const widths = headings.map((_, column) =>
-    texts.reduce((widest, row) => Math.max(widest, stringWidth(row[column] ?? "")), 0),
+    texts.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 0),
   )
   const room = (columns ?? Infinity) - GAP.length * (headings.length - 1)
   while (widths.reduce((sum, width) => sum + width) > room && Math.max(...widths) > NARROWEST) {
@@ -31,7 +34,7 @@ export function table(
     row.map((cell, column) => {
       const width = widths[column] ?? 0
       const shown = fit(texts[rowIndex]?.[column] ?? "", width)
-      const text = column === row.length - 1 ? shown : shown + " ".repeat(width - stringWidth(shown)) + GAP
+      const text = column === row.length - 1 ? shown : shown + " ".repeat(width - widthOf(shown)) + GAP
       return typeof cell === "string" ? text : { ...cell, text }
     }),
   )

@@ -64,6 +64,8 @@ export interface ProxyConfig {
   readonly secret: string
   /** Upstream base URLs by route name, which is the second segment. */
   readonly routes: Readonly<Record<string, string>>
+  /** A route may also be any origin, encoded. */
+  readonly anyOrigin?: boolean
   readonly rules: MatchRules
   readonly tape?: Tape
 }

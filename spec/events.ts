@@ -75,6 +75,7 @@ const response = {
 export const EVENT_DATA = {
   "run.start": Struct({ command: Schema.Array(Text), cwd: Text }),
   "run.input": Struct({ text: Text, base64: optional(Flag) }),
+  "run.state": Struct({ state: Schema.Record(Text, Schema.Unknown) }),
   "run.end": Struct({ exitCode: Int, signal: optional(Text), durationMs: Count }),
   "model.request": Struct({
     ...request,

@@ -20,6 +20,12 @@ export type GitState = typeof GitState.Type
 export const Digests = Struct({ events: Sha256, blobs: Sha256, fs: Sha256, redactions: Sha256 })
 export type Digests = typeof Digests.Type
 
+export const Artifacts = Struct({
+  capture: optional(Schema.Array(Text)),
+  resetBeforeReplay: optional(Schema.Array(Text)),
+  concurrencyFlag: optional(Text),
+})
+
 export const Manifest = Struct({
   format: Schema.Literal(FORMAT),
   id: RunId,
@@ -36,6 +42,8 @@ export const Manifest = Struct({
   agent: Struct({
     adapter: Text,
     version: optional(Text),
+    /** The path of its executable, when the user gave one. */
+    program: optional(Text),
     /** The arguments after `--`, before the adapter added its own. */
     args: Schema.Array(Text),
     /** What the adapter noted for a relaunch, such as the kind of login. */
@@ -43,6 +51,7 @@ export const Manifest = Struct({
     /** Only variables on an allow-list. */
     env: Strings,
     stdin: Schema.Literals(["terminal", "piped", "none"]),
+    artifacts: optional(Artifacts),
   }),
   place: Struct({ root: Text, cwd: Text, home: Text, platform: Text }),
   git: optional(GitState),

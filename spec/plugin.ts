@@ -1,4 +1,5 @@
 // `orcareplay/plugin`: all that an adapter needs. The built-in adapters import nothing else of orca's.
+import type { JsonObject } from "./json.ts"
 import type { MatchRules } from "./matching/rules.ts"
 
 export type { Content, Message, ModelRequest, ModelResponse, Part, Tool, Usage } from "./conversation.ts"
@@ -7,6 +8,13 @@ export { asArray, asObject, asString, type JsonObject, parseJson } from "./json.
 export type { MatchRules, Volatile } from "./matching/rules.ts"
 export { takeFlag, userCommand } from "./plugin-kit/args.ts"
 export { mergeConfig, parseConfig, readConfig } from "./plugin-kit/config.ts"
+export {
+  type ContractCheck,
+  type ContractResult,
+  checkAdapterContract,
+  formatContractResult,
+} from "./plugin-kit/contract.ts"
+export { withDotenv } from "./plugin-kit/dotenv.ts"
 export { FAKE_KEY, keysAsRecorded, passKey, passThrough } from "./plugin-kit/keys.ts"
 
 export type Environment = Readonly<Record<string, string | undefined>>
@@ -41,6 +49,8 @@ export interface LaunchContext extends Surroundings {
   readonly args: readonly string[]
   /** The `facts` that this adapter returned when the run was recorded. Empty while recording. */
   readonly facts: Readonly<Record<string, string>>
+  /** Likewise the `state`, with its secrets redacted. */
+  readonly state?: JsonObject
   /** Absent when the shell layer is off. */
   readonly shell?: ShellHooks
   /**
@@ -48,6 +58,10 @@ export interface LaunchContext extends Surroundings {
    * `--upstream-openai` overrides the upstream of the routes `openai` and `openai.<anything>`, and so on.
    */
   redirect(route: string, upstream: string): string
+  /** For code inside the agent that learns of an origin only as it is called: append it, URI-encoded, and the path. */
+  redirectAnyOrigin(): string
+  /** Where the recording's route led, in a session that reaches no model. Otherwise undefined. */
+  recordedUpstream(route: string): string | undefined
   /** Puts a file in a private folder that is removed with the session, and returns its path. */
   file(name: string, content: string, options?: { executable?: boolean }): string
   /** A private stand-in for one of the user's config folders: it holds `files`, and links to all else. Returns its path. */
@@ -61,6 +75,18 @@ export interface Launch {
   readonly env: Environment
   /** Kept in the manifest and handed back on a replay. Never a secret. */
   readonly facts?: Readonly<Record<string, string>>
+  /** The agent's own files that this run builds on, such as the transcript that it resumes. Kept in the trace. */
+  readonly state?: JsonObject
+}
+
+/** What a pipeline keeps between runs. Paths are whole files or folders, from the project's top folder. */
+export interface Artifacts {
+  /** Snapshotted even where git ignores them. Credential files stay out. */
+  readonly capture?: readonly string[]
+  /** Removed from a replay's workspace, unless the recording began with them and captured them. */
+  readonly resetBeforeReplay?: readonly string[]
+  /** `orca replay --serialize` sets this flag to 1. */
+  readonly concurrencyFlag?: string
 }
 
 export interface Adapter {
@@ -73,6 +99,8 @@ export interface Adapter {
   readonly capture?: "transport"
   /** The agent's executable. Absent when the user names the command. */
   readonly binary?: string
+  /** For an adapter with no `binary`: the programs for which `orca record -- <command>` picks it. */
+  readonly commands?: readonly string[]
   /** The range of agent versions that the adapter was verified against. */
   readonly versions?: string
   /** Variables that shape the agent's requests, to record and to set again on a replay. Never credentials. */
@@ -82,6 +110,11 @@ export interface Adapter {
   readonly wrappedCommand?: RegExp
   /** Captures from that shell code the file to which it writes the folder in which the command ended. */
   readonly cwdFile?: RegExp
+  readonly artifacts?: Artifacts
+  /** What the contract launches it with, where it needs something to redirect. */
+  readonly sample?: { readonly args?: readonly string[]; readonly env?: Environment }
+  /** Changes the recorded arguments for a replay or a fork. */
+  replayArgs?(args: readonly string[]): readonly string[]
   /** Whether the project shows signs of being worked on with this agent. It settles a choice among installed agents. */
   detect?(surroundings: Surroundings): boolean | Promise<boolean>
   /** Whether the user has a key or login for the agent, and the files in which the agent refreshes its tokens. */

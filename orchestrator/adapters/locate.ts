@@ -5,7 +5,7 @@ import { OrcaError } from "../../spec/errors.ts"
 import type { Adapter, Environment } from "../../spec/plugin.ts"
 
 /** Where installers put agents, under HOME. A shell that is not a login shell often has none of them on its PATH. */
-const INSTALL_FOLDERS = [".local/bin", ".claude/local"]
+const INSTALL_FOLDERS = [".local/bin", ".claude/local", ".opencode/bin", ".bun/bin", ".npm-global/bin"]
 const VERSION_WAIT_MS = 5000
 
 interface Folders {

@@ -4,11 +4,13 @@ import * as Effect from "effect/Effect"
 import { runPaths } from "../../spec/layout.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { readRun } from "../../spec/reader.ts"
-import { requireAdapter } from "../adapters/registry.ts"
+import { combineArtifacts } from "../adapters/artifacts.ts"
+import { chooseAdapter } from "../adapters/choose.ts"
 import { attempt } from "../attempt.ts"
 import { type RunSummary, summarise } from "../projections/summary.ts"
 import { privateFolder } from "../session/private-folder.ts"
 import { runSession } from "../session/session.ts"
+import { readProjectConfig } from "../store/config.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId, scanRuns } from "../store/runs.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
@@ -38,8 +40,15 @@ const earlierRecording = (project: Project): string | undefined =>
       existsSync(join(runPaths(dir).fs, "start.json.gz")),
   )?.dir
 
-export const record = Effect.fnUntraced(function* (project: Project, agent: string, options: RecordOptions) {
-  const adapter = yield* attempt(() => requireAdapter(agent))
+export const record = Effect.fnUntraced(function* (
+  project: Project,
+  agent: string | undefined,
+  options: RecordOptions,
+) {
+  const choice = yield* attempt(() => chooseAdapter(agent, options.args ?? [], project))
+  const artifacts = yield* attempt(() =>
+    combineArtifacts(choice.adapter.artifacts, readProjectConfig(project.root).artifacts),
+  )
   const { root, cwd, home, env } = project
   const runId = newRunId()
   const dir = join(project.runs, runId)
@@ -53,8 +62,8 @@ export const record = Effect.fnUntraced(function* (project: Project, agent: stri
     runDir: dir,
     launchDir: yield* privateFolder,
     place: { root, cwd, home, platform: process.platform },
-    adapter,
-    args: options.args ?? [],
+    ...choice,
+    artifacts,
     env,
     io: agentIo(options, typeof stdin === "string" ? Buffer.from(stdin) : stdin ? "inherit" : "none"),
     upstreams: options.upstreams ?? {},

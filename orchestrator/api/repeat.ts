@@ -9,6 +9,8 @@ import type { Run } from "../../spec/reader.ts"
 import type { ShellTape } from "../../spec/shell-tape.ts"
 import type { Tape } from "../../spec/tape.ts"
 import { fromStored } from "../../spec/wire/encoding.ts"
+import { combineArtifacts, resetArtifacts, serialised } from "../adapters/artifacts.ts"
+import { locateCommand } from "../adapters/locate.ts"
 import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
 import { tapeCommands } from "../projections/shell-tape.ts"
@@ -31,6 +33,8 @@ export interface RepeatOptions extends SessionOptions, TrustOptions, IsolationOp
   readonly trace?: boolean
   /** A multiple of the recorded pace: 1 keeps it. The default is no waiting. */
   readonly speed?: number
+  /** Run a pipeline with one worker, and answer its calls in whatever order they come. */
+  readonly serialize?: boolean
   /** The seq of the last event to repeat. */
   readonly to?: number
 }
@@ -59,11 +63,17 @@ export const prepareRepeat = Effect.fnUntraced(function* (
   yield* attempt(() => requireTrust(project, recorded, options))
   const { agent, place, layers } = recorded.manifest
   const adapter = yield* attempt(() => requireAdapter(agent.adapter))
+  const artifacts = yield* attempt(() => combineArtifacts(agent.artifacts))
+  const args = yield* attempt(() => {
+    const adjusted = adapter.replayArgs?.(agent.args) ?? agent.args
+    return options.serialize ? serialised(adjusted, artifacts) : adjusted
+  })
   const launchDir = yield* privateFolder
   const workspace = yield* openWorkspace(project, recorded, launchDir, options)
   const { site, shellMode } = workspace
   if (shellMode === "recorded" && site.isolation !== "sandbox")
     yield* attempt(() => requireConsent(recorded, options, options.to))
+  const unreset = yield* attempt(() => resetArtifacts(artifacts, workspace, recorded))
   const renames = pathRenames(place, site.place)
   // Not HOME: the programs that a command line names there have not moved.
   const projectRenames = new Renames([[place.root, site.place.root]])
@@ -87,7 +97,10 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     place: site.place,
     workspace,
     adapter,
-    args: agent.args.map((arg) => projectRenames.toLive(arg)),
+    program: agent.program && locateCommand(agent.program, project, project.env),
+    artifacts,
+    state: eventsOf(recorded.events, "run.state")[0]?.data.state,
+    args: args.map((arg) => projectRenames.toLive(arg)),
     env: withRecordedEnv(project.env, agent.env, adapter),
     io: agentIo(options, recordedStdin(recorded, projectRenames)),
     upstreams: options.upstreams ?? {},
@@ -97,7 +110,11 @@ export const prepareRepeat = Effect.fnUntraced(function* (
       // Even with nothing to answer from, it keeps commands from running.
     ].filter((layer) => !(layer === "shim" && shell.answers)),
     earlierRun: recorded.dir,
-    playing: { tape: { ...tape, speed: options.speed }, shell, recorded: recorded.manifest },
+    playing: {
+      tape: { ...tape, speed: options.speed, ...(options.serialize && { milestones: [] }) },
+      shell,
+      recorded: recorded.manifest,
+    },
   } satisfies SessionPlan
-  return plan
+  return { ...plan, notes: [...site.notes, ...unreset] }
 })

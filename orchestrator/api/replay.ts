@@ -71,7 +71,7 @@ export const replay = Effect.fnUntraced(function* (project: Project, name: strin
       failures,
       exitCode: exit.exitCode,
       ...report,
-      details: [...site.notes.map((message): ReplayDetail => ({ kind: "note", message })), ...report.details],
+      details: [...plan.notes.map((message): ReplayDetail => ({ kind: "note", message })), ...report.details],
     }
   })
 }, Effect.scoped)

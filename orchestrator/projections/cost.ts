@@ -7,7 +7,11 @@ export const wasLive = ({ request }: ModelExchange): boolean => (request.data.se
 
 export function pricedCall({ manifest }: Pick<Run, "manifest">, { request }: ModelExchange): PricedCall {
   const { served, model, route } = request.data
-  return { model: served?.by?.model ?? model, origin: served?.by?.origin ?? manifest.routes[route], time: request.time }
+  return {
+    model: served?.by?.model ?? model,
+    origin: served?.by?.origin ?? manifest.routes[route] ?? route,
+    time: request.time,
+  }
 }
 
 /** Null when the model has no price, or an answer came without its token counts. */

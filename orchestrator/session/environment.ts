@@ -1,7 +1,8 @@
 import type { Adapter, Environment } from "../../spec/plugin.ts"
+import { BASE_URL_VARS } from "../adapters/base-url-variables.ts"
 
-/** These shape what commands print, and hold no secret. */
-const RECORDED = ["LANG", "LC_ALL", "TZ", "CI", "NO_COLOR", "FORCE_COLOR", "NODE_ENV"]
+/** These shape what commands print or where calls go, and hold no secret. */
+const RECORDED = ["LANG", "LC_ALL", "TZ", "CI", "NO_COLOR", "FORCE_COLOR", "NODE_ENV", BASE_URL_VARS]
 
 const recordedNames = (adapter: Adapter): string[] => [...RECORDED, ...(adapter.recordEnv ?? [])]
 

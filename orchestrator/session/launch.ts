@@ -1,7 +1,8 @@
 // Asks the adapter how to start its agent.
 import { join } from "node:path"
 import { installShellHooks } from "../../services/lib/shell/hook-files.ts"
-import type { Launch } from "../../spec/plugin.ts"
+import type { Launch, LaunchContext } from "../../spec/plugin.ts"
+import { redirectVariables } from "../adapters/base-url-variables.ts"
 import { launchFiles } from "../adapters/launch-files.ts"
 import { requireCommand } from "../adapters/locate.ts"
 import { RUN_VARIABLE } from "../store/runs.ts"
@@ -15,7 +16,7 @@ export const isLive = ({ playing }: SessionPlan): boolean => playing?.tape.onMis
 /** The launch that comes back has a full path and a whole environment. */
 export async function prepareLaunch(plan: SessionPlan, routes: Routes, withShell: boolean): Promise<Launch> {
   const { cwd, root, home } = plan.place
-  const launch = await plan.adapter.prepare({
+  const context: LaunchContext = {
     mode: plan.mode,
     live: isLive(plan),
     args: plan.args,
@@ -24,15 +25,20 @@ export async function prepareLaunch(plan: SessionPlan, routes: Routes, withShell
     home,
     env: plan.env,
     facts: plan.playing?.recorded.agent.facts ?? {},
+    state: plan.state,
     shell: withShell ? installShellHooks(shimFolder(plan.launchDir), plan.env, plan.workspace?.shellMode) : undefined,
     redirect: routes.redirect,
+    redirectAnyOrigin: routes.redirectAnyOrigin,
+    recordedUpstream: routes.recordedUpstream,
     ...launchFiles(join(plan.launchDir, "files")),
-  })
+  }
+  const launch = await plan.adapter.prepare(context)
+  const extra = redirectVariables(context, plan.upstreams.openai)
   // ORCA_COMMAND is set when we are ourselves inside a recorded command, and would hide this run's commands.
   const ours = { PWD: cwd, [RUN_VARIABLE]: plan.runId, ORCA_COMMAND: undefined }
   return {
     ...launch,
-    command: requireCommand(launch.command, plan.place, plan.env),
-    env: { ...plan.env, ...bypassProxyForLoopback(plan.env), ...ours, ...launch.env },
+    command: requireCommand(plan.program ?? launch.command, plan.place, plan.env),
+    env: { ...plan.env, ...bypassProxyForLoopback(plan.env), ...ours, ...launch.env, ...extra },
   }
 }

@@ -29,10 +29,11 @@ export const LAYERS: readonly Layer[] = [
     name: "proxy",
     captures: "model traffic",
     isEssential: true,
-    configure: (plan, { port, secret, upstreams }): ProxyConfig => ({
+    configure: (plan, { port, secret, upstreams, anyOrigin }): ProxyConfig => ({
       port,
       secret,
       routes: upstreams,
+      anyOrigin,
       rules: plan.adapter.rules ?? {},
       tape: plan.playing?.tape,
     }),
@@ -46,7 +47,7 @@ export const LAYERS: readonly Layer[] = [
       store: runPaths(plan.runDir).fs,
       earlier: plan.earlierRun && runPaths(plan.earlierRun).fs,
       sameRules: plan.playing !== undefined,
-      include: [],
+      include: plan.artifacts?.capture ?? [],
     }),
   },
 ]

@@ -26,10 +26,12 @@ export const openingManifest = (
   status: "recording",
   agent: {
     adapter: plan.adapter.id,
+    program: plan.program,
     args: plan.args,
     facts: launch.facts ?? {},
     env: recordableEnv(plan.env, plan.adapter),
     stdin: stdinKind(plan.io.stdin),
+    artifacts: plan.artifacts,
   },
   place: plan.place,
   routes: routes.storable,

@@ -1,5 +1,5 @@
 import type { Manifest } from "../../spec/manifest.ts"
-import type { Adapter, Environment } from "../../spec/plugin.ts"
+import type { Adapter, Artifacts, Environment, JsonObject } from "../../spec/plugin.ts"
 import type { ShellTape } from "../../spec/shell-tape.ts"
 import type { Tape } from "../../spec/tape.ts"
 import type { Workspace } from "../workspace/workspace.ts"
@@ -17,6 +17,11 @@ export interface SessionPlan {
   /** Where a replay or a fork runs. `place` is then its place. */
   readonly workspace?: Workspace
   readonly adapter: Adapter
+  /** The agent's executable, in place of the adapter's own. */
+  readonly program?: string
+  readonly artifacts?: Artifacts
+  /** What the adapter kept of the agent's own files when the run was recorded. */
+  readonly state?: JsonObject
   readonly args: readonly string[]
   readonly env: Environment
   readonly io: AgentIo

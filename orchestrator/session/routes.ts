@@ -31,6 +31,7 @@ function parseUpstream(route: string, text: string): URL {
 export class Routes {
   readonly secret = randomBytes(16).toString("hex")
   readonly upstreams: Record<string, string> = {}
+  anyOrigin = false
 
   /** `chosen` is what the user asked for. `recorded` applies to a replay that will reach no upstream anyway. */
   constructor(
@@ -48,6 +49,13 @@ export class Routes {
     this.upstreams[route] = url.href
     return `http://127.0.0.1:${this.port}/${this.secret}/${route}${url.pathname.replace(/\/+$/, "")}${url.search}`
   }
+
+  readonly redirectAnyOrigin = (): string => {
+    this.anyOrigin = true
+    return `http://127.0.0.1:${this.port}/${this.secret}/`
+  }
+
+  readonly recordedUpstream = (route: string): string | undefined => this.recorded[route]
 
   /** Without logins or queries, either of which may hold a key. */
   get storable(): Record<string, string> {

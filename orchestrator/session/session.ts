@@ -69,6 +69,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const manifest = openingManifest(plan, launch, routes, { startedAt, layers: names, git })
   const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, [routes.secret]))
   reporter.report("run.start", { command: [plan.adapter.binary ?? [], plan.args].flat(), cwd: plan.place.cwd })
+  if (launch.state) reporter.report("run.state", { state: launch.state })
   for (const layer of wanted.filter((candidate) => !layers.includes(candidate))) {
     reporter.report("gap", {
       reason: "layer-off",

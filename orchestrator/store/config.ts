@@ -4,6 +4,7 @@ import { join } from "node:path"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import { messageOf, OrcaError } from "../../spec/errors.ts"
+import { Artifacts } from "../../spec/manifest.ts"
 
 const { optional, Struct, String: Text } = Schema
 
@@ -21,6 +22,8 @@ const Pattern = Text.check(Schema.makeFilter(problemWithPattern))
 
 export const ProjectConfig = Struct({
   $schema: optional(Text),
+  /** Adds to what the adapter declares. */
+  artifacts: optional(Artifacts),
   redact: optional(
     Struct({
       /** Regular expressions for the project's own secrets. Where one has a group, the first is the secret. */

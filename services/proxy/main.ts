@@ -6,6 +6,7 @@ import { runService, type Worker } from "../lib/service.ts"
 import { openUpstream } from "../lib/upstream.ts"
 import { parseTarget } from "./address.ts"
 import { handleCall } from "./handler.ts"
+import { originIn, originPool } from "./origins.ts"
 import { Playback } from "./playback.ts"
 import { Recorder } from "./recorder.ts"
 import { declineUpgrade } from "./respond.ts"
@@ -14,7 +15,8 @@ import { announceTurns } from "./turns.ts"
 // A model may think in silence for longer than any default allows, and only the agent may decide to give up.
 const NO_TIMEOUTS = { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0, noDelay: true }
 
-const start = Effect.fnUntraced(function* ({ port, secret, routes, rules, tape }: ProxyConfig, worker: Worker) {
+const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) {
+  const { port, secret, routes, rules, tape } = config
   const recorder = new Recorder(worker.reporter, rules, tape === undefined || tape.onMiss === "live")
   const playback = tape && new Playback(tape, rules, recorder, worker)
   const parts = { recorder, playback, announce: announceTurns(worker, tape !== undefined) }
@@ -24,10 +26,12 @@ const start = Effect.fnUntraced(function* ({ port, secret, routes, rules, tape }
     ),
   )
 
-  const server = createServer(NO_TIMEOUTS, (request, response) => {
+  const openOrigin = originPool()
+  const server = createServer(NO_TIMEOUTS, async (request, response) => {
     const target = parseTarget(request.url ?? "", secret)
-    const upstream = target && upstreams.get(target.route)
-    if (target && upstream) handleCall(parts, { ...target, upstream, request, response })
+    const origin = target && config.anyOrigin ? originIn(target.route) : undefined
+    const upstream = origin ? await openOrigin(origin) : target && upstreams.get(target.route)
+    if (target && upstream) handleCall(parts, { ...target, route: origin ?? target.route, upstream, request, response })
     else response.writeHead(403, { connection: "close" }).end("This is an orca proxy, and that is not its address.\n")
   })
   server.on("upgrade", (_request, socket) => declineUpgrade(socket))

@@ -1,6 +1,5 @@
-import { Argument } from "effect/cli"
 import type { RecordResult } from "../../api/index.ts"
-import { attached, defineCommand, toggle, upstreamFlags } from "../command.ts"
+import { attached, defineCommand, optionalArgument, toggle, upstreamFlags } from "../command.ts"
 import { totalsLine, warningLines } from "../render/run.ts"
 import { bold, cyan, dim, type Text } from "../render/text.ts"
 import { print } from "../terminal.ts"
@@ -16,11 +15,12 @@ const summaryText = (result: RecordResult): Text => [
 
 export const record = defineCommand("record", {
   description: "Run an agent and record all that it does",
-  examples: ['orca record claude -- -p "fix the failing test"', "orca record generic-openai -- python agent.py"],
+  examples: ['orca record claude -- -p "fix the failing test"', "orca record -- python agent.py"],
   takesTrailing: true,
   input: {
-    agent: Argument.String("agent").pipe(
-      Argument.withDescription("The adapter, such as claude. Its arguments go after --"),
+    agent: optionalArgument(
+      "agent",
+      "The adapter, such as claude or codex; by default, detected. Its arguments go after --",
     ),
     upstreams: upstreamFlags,
     noFs: toggle("no-fs", "Take no snapshots of the files"),
@@ -34,7 +34,7 @@ export const record = defineCommand("record", {
       fs: !noFs,
       shell: !noShell,
     } as const
-    const result = await invocation.orca.record(agent, { ...attached(invocation), ...options })
+    const result = await invocation.orca.record(agent ?? "", { ...attached(invocation), ...options })
     if (invocation.json) print(warningLines(result.warnings), process.stderr)
     return { json: result, text: () => summaryText(result), exitCode: result.exitCode, toStderr: true }
   },

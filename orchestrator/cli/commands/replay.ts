@@ -17,6 +17,7 @@ export const replay = defineCommand("replay", {
     to: optional(Flag.Int("to").pipe(Flag.withMetavar("SEQ")), "Stop after this event"),
     strict: toggle("strict", "Fail on a divergence too"),
     loose: toggle("loose", "Send requests that the recording cannot answer to the live model"),
+    serialize: toggle("serialize", "Run a pipeline with one worker, in whatever order that gives"),
     upstreams: upstreamFlags,
     trusting: trustFlag,
     noTrace: toggle("no-trace", "Keep no run of the replay itself"),

@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
+import { defineAdapter } from "../../../spec/plugin.ts"
+
+const PROVIDER_SETTINGS = [
+  "TYPE",
+  "WIRE_API",
+  "MODEL_ID",
+  "WIRE_MODEL",
+  "MAX_PROMPT_TOKENS",
+  "MAX_OUTPUT_TOKENS",
+  "AZURE_API_VERSION",
+]
+
+/** With a GitHub login there is no base URL to change: naming one would switch provider. That needs --tls-intercept. */
+export const copilot = defineAdapter({
+  id: "copilot",
+  title: "Copilot CLI",
+  binary: "copilot",
+  versions: "^1.0.102",
+  recordEnv: ["COPILOT_MODEL", "COPILOT_OFFLINE", ...PROVIDER_SETTINGS.map((name) => `COPILOT_PROVIDER_${name}`)],
+  sample: { env: { COPILOT_PROVIDER_BASE_URL: "https://api.openai.com/v1" } },
+  rules: {
+    injected: [/<(current_datetime|system_reminder|system_notification|reminder)>[\s\S]*?<\/\1>/g],
+  },
+  detect: ({ root }) => existsSync(join(root, ".github", "copilot-instructions.md")),
+  prepare({ args, env, redirect, recordedUpstream, shell }) {
+    const route = env.COPILOT_PROVIDER_TYPE === "anthropic" ? "anthropic" : "openai"
+    const upstream = env.COPILOT_PROVIDER_BASE_URL || recordedUpstream(route)
+    const provider = upstream ? { COPILOT_PROVIDER_BASE_URL: redirect(route, upstream) } : {}
+    return { command: "copilot", args, env: { ...shell?.env, ...provider } }
+  },
+})

@@ -1,0 +1,18 @@
+import { defineAdapter, keysAsRecorded, userCommand } from "../../../spec/plugin.ts"
+import { preload } from "./preloads.ts"
+import { hasModelKey, sdkBaseUrls } from "./providers.ts"
+
+export const node = defineAdapter({
+  id: "node",
+  aliases: ["bun"],
+  title: "any Node or Bun program, even with its provider's address in its source",
+  commands: ["node", "bun", "bunx", "npx", "npm", "pnpm", "yarn", "tsx", "ts-node"],
+  recordEnv: ["OPENAI_MODEL", "ANTHROPIC_MODEL"],
+  login: ({ env }) => ({ isPresent: hasModelKey(env), files: [] }),
+  prepare(context) {
+    const { env, facts } = keysAsRecorded(context)
+    const preloaded = preload(context, { fetch: { inCommands: true }, exec: true })
+    const command = userCommand(context.args, "node -- node agent.js")
+    return { ...command, env: { ...context.shell?.env, ...env, ...sdkBaseUrls(context), ...preloaded }, facts }
+  },
+})

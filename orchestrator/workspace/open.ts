@@ -1,4 +1,6 @@
 // Chooses how a recording is kept from the user's files, and prepares its workspace.
+import { beginRestore, putBack, swapIn } from "./restore/restore.ts"
+import { startProcess } from "../../services/lib/process.ts"
 import { mkdirSync } from "node:fs"
 import { basename, isAbsolute, join, normalize, relative } from "node:path"
 import * as Effect from "effect/Effect"
@@ -10,7 +12,7 @@ import { attempt } from "../attempt.ts"
 import { fileStateAt } from "../projections/file-states.ts"
 import type { Project } from "../store/project.ts"
 import { type Filled, type FillOptions, fillCopy } from "./copy.ts"
-import { NO_ENCLOSURE } from "./enclosure.ts"
+import { type Enclosure, NO_ENCLOSURE } from "./enclosure.ts"
 import { checkIsolationOptions, type IsolationOptions } from "./options.ts"
 import { noSandbox } from "./sandbox/resident.ts"
 import { openSandbox } from "./sandbox/sandbox.ts"
@@ -62,6 +64,23 @@ function inWorkingTree(request: Request): Site {
   return { isolation: "in-place", place, enclosure: NO_ENCLOSURE, repository: root, retarget, notes: [] }
 }
 
+const inRestoredTree = Effect.fnUntraced(function* (request: Request) {
+  const site = yield* attempt(() => inWorkingTree(request))
+  const journal = yield* Effect.acquireRelease(
+    attempt(() => beginRestore(request.project)),
+    (begun) =>
+      Effect.sync(() => {
+        for (const note of putBack(begun)) request.project.onNotice?.(note)
+      }),
+  )
+  // Not to be cut short, or files would still be arriving while they are cleared away.
+  const { notes } = yield* Effect.uninterruptible(attempt(() => fill(journal.stage, site.place, request, false)))
+  yield* attempt(() => swapIn(journal, request.recorded))
+  const enclosure: Enclosure = { ...NO_ENCLOSURE, start: (spec) => startProcess(journal.noting(spec)) }
+  const restored: Site = { ...site, isolation: "restore", enclosure, notes }
+  return restored
+})
+
 async function inCopy(request: Request): Promise<Site> {
   const name = basename(request.recorded.manifest.place.root).replace(/^\.*$/, "project")
   const place = placeUnder(join(request.launchDir, "work", name), request)
@@ -94,6 +113,7 @@ const inSandbox = Effect.fnUntraced(function* (request: Request) {
 function siteFor(request: Request) {
   const { isolation } = request
   if (isolation === "in-place") return attempt(() => inWorkingTree(request))
+  if (isolation === "restore") return inRestoredTree(request)
   if (isolation === "copy") return attempt(() => inCopy(request))
   return Effect.catchIf(
     inSandbox(request),

@@ -16,6 +16,8 @@ export interface MoveOptions {
   readonly mtimes?: Readonly<Record<string, number>>
   /** Maps the target of each symbolic link. */
   readonly retarget?: (target: string) => string
+  /** For a file that takes the place of none. */
+  readonly permissions?: number
   /** Maps the content of each file. One that the folder already has in that form is left alone. */
   readonly rewrite?: (content: Buffer) => Buffer
 }
@@ -39,6 +41,12 @@ function makeFolder(root: string, path: string): void {
   }
 }
 
+/** The tree has the last word on whether a file is executable. */
+export function permissionsFor(mode: TreeEntry["mode"], earlier: number): number {
+  if (mode !== MODE.executable) return earlier & 0o666
+  return earlier & 0o100 ? earlier & 0o777 : (earlier & 0o666) | ((earlier & 0o444) >> 2)
+}
+
 /** Replaces whatever is at the path. A file keeps the permissions of the one before it, but for the exec bits. */
 export function writeEntry(
   root: string,
@@ -58,7 +66,8 @@ export function writeEntry(
   if (entry.mode === MODE.link) symlinkSync(nameToBytes(retarget(nameFromBytes(content))), file)
   else {
     writeFileSync(file, content, { flag: "wx", mode: isExecutable ? 0o755 : 0o644 })
-    if (earlier?.isFile()) chmodSync(file, (earlier.mode & 0o666) | (isExecutable ? (earlier.mode & 0o444) >> 2 : 0))
+    const permissions = earlier?.isFile() ? earlier.mode : options.permissions
+    if (permissions !== undefined) chmodSync(file, permissionsFor(entry.mode, permissions))
   }
   if (Object.hasOwn(mtimes, path)) lutimesSync(file, Number(mtimes[path]) / 1000, Number(mtimes[path]) / 1000)
 }

@@ -1,3 +1,4 @@
+import { permissionsFor } from "./move.ts"
 import { chmodSync, lutimesSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs"
 import { diskPath, nameFromBytes, nameToBytes } from "./names.ts"
 import type { ObjectStore } from "./object-store.ts"
@@ -11,13 +12,13 @@ export interface RestoreOptions {
   readonly retarget?: (target: string) => string
 }
 
-/** Writes a tree into an empty folder. Nothing is overwritten, so no write can pass through a link. */
+/** Writes a tree into an empty folder. Nothing is overwritten, so no write can pass through a link. Returns how many files. */
 export function restoreTree(
   store: ObjectStore,
   tree: string,
   target: string,
   { stats, retarget = String }: RestoreOptions = {},
-): void {
+): number {
   const entries = [...walkTree(store, tree)]
   for (const { path, mode, oid } of entries) {
     const file = diskPath(target, path)
@@ -30,7 +31,8 @@ export function restoreTree(
     const [permissions, mtimeMs] = stats?.get(path) ?? []
     if (permissions === undefined || mtimeMs === undefined) continue
     const file = diskPath(target, path)
-    if (mode !== MODE.link) chmodSync(file, (permissions & 0o777) | (mode === MODE.folder ? 0o700 : 0o400))
+    if (mode !== MODE.link) chmodSync(file, mode === MODE.folder ? (permissions & 0o777) | 0o700 : permissionsFor(mode, permissions) | 0o400)
     lutimesSync(file, mtimeMs / 1000, mtimeMs / 1000)
   }
+  return entries.filter(({ mode }) => mode !== MODE.folder).length
 }

@@ -99,7 +99,9 @@ function checkoutFile(project: Project, run: Run, store: ObjectStore, file: stri
 /** Nothing but the file itself is ever replaced, and that only when asked. */
 function requireRoom(top: string, path: string, force = false): void {
   const steps = path.split("/").map((_, index, names) => names.slice(0, index + 1).join("/"))
-  const blocker = steps.find((step) => isReachable(top, step) && isPresent(join(top, step)) && (step === path || !isReachable(top, `${step}/-`)))
+  const blocker = steps.find(
+    (step) => isReachable(top, step) && isPresent(join(top, step)) && (step === path || !isReachable(top, `${step}/-`)),
+  )
   if (blocker === undefined) return
   const isFile = blocker === path && !isReachable(top, `${path}/-`)
   if (isFile && force) return
@@ -109,7 +111,12 @@ function requireRoom(top: string, path: string, force = false): void {
 
 function statsAt(store: ObjectStore, { mtimes }: FileState): Map<string, StatRow> {
   const rows = readStartState(store.dir)?.entries ?? []
-  return new Map(rows.map(([path, permissions, mtimeMs]) => [path, [permissions, Object.hasOwn(mtimes, path) ? Number(mtimes[path]) : mtimeMs]]))
+  return new Map(
+    rows.map(([path, permissions, mtimeMs]) => [
+      path,
+      [permissions, Object.hasOwn(mtimes, path) ? Number(mtimes[path]) : mtimeMs],
+    ]),
+  )
 }
 
 function checkoutAll(project: Project, run: Run, store: ObjectStore, { dir, at, force }: CheckoutOptions) {
@@ -128,6 +135,8 @@ export function checkout(project: Project, name: string | undefined, options: Ch
   const run = openRun(project, name)
   const store = new ObjectStore(runPaths(run.dir).fs)
   const written =
-    options.file === undefined ? checkoutAll(project, run, store, options) : checkoutFile(project, run, store, options.file, options)
+    options.file === undefined
+      ? checkoutAll(project, run, store, options)
+      : checkoutFile(project, run, store, options.file, options)
   return { runId: run.manifest.id, ...written }
 }

@@ -13,6 +13,7 @@ import { privateFolder } from "../session/private-folder.ts"
 import { superviseWorker } from "../session/supervisor.ts"
 import type { Project } from "../store/project.ts"
 import { scanRuns } from "../store/runs.ts"
+import { sandboxProblem } from "../workspace/sandbox/sandbox.ts"
 
 export interface Check {
   readonly name: string
@@ -53,6 +54,14 @@ function checkStore(project: Project): Check {
   }
 }
 
+const sandboxCheck = (problem: string | undefined): Check => ({
+  name: "sandbox",
+  status: problem ? "warn" : "ok",
+  detail: problem
+    ? `${problem} Without one, a replay answers commands from the recording.`
+    : "a replay changes no file and reaches no network",
+})
+
 /** Starts the layer's process and has it answer on the bus. */
 const checkLayer = Effect.fnUntraced(function* ({ env }: Project, layer: Pick<Layer, "name" | "captures" | "problem">) {
   const { name } = layer
@@ -88,6 +97,7 @@ export const doctor = Effect.fnUntraced(function* (project: Project) {
     checkNode(),
     yield* attempt(() => checkGit(project)),
     checkStore(project),
+    sandboxCheck(yield* sandboxProblem(project.env, project.home)),
     ...(yield* Effect.forEach(layers, (layer) => checkLayer(project, layer), { concurrency: "unbounded" })),
     ...(yield* attempt(() => Promise.all(agents.map((adapter) => checkAgent(project, adapter))))),
   ]

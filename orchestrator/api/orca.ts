@@ -4,8 +4,9 @@ import type { TraceEvent } from "../../spec/events.ts"
 import type { Environment } from "../../spec/plugin.ts"
 import type { Checkpoint } from "../projections/snapshots.ts"
 import type { ServiceOptions, ServiceResult } from "../solo/solo.ts"
-import { openProject, type Project } from "../store/project.ts"
+import type { Project } from "../store/project.ts"
 import type { BisectOptions, BisectResult } from "./bisect.ts"
+import type { CheckoutOptions, CheckoutResult } from "./checkout.ts"
 import type { ContextOptions, ContextResult, SystemPromptOptions, SystemPromptResult } from "./context.ts"
 import type { DiffResult } from "./diff.ts"
 import type { DoctorResult } from "./doctor.ts"
@@ -13,6 +14,7 @@ import type { GraphOptions, GraphResult } from "./graph.ts"
 import type { EventsOptions } from "./inspect.ts"
 import type { RunListing } from "./list.ts"
 import type { ModelListing } from "./models.ts"
+import { openRecovered } from "./open-project.ts"
 import type { CallOptions } from "./options.ts"
 import type { PatchResult, SeqRange } from "./patch.ts"
 import type { QuickstartResult } from "./quickstart.ts"
@@ -27,6 +29,8 @@ export interface OrcaOptions {
   readonly cwd?: string
   /** The environment for agents. The default is this process's. */
   readonly env?: Environment
+  /** Told what orca did to the project on the side, such as putting files back after a crash. */
+  readonly onNotice?: (message: string) => void
 }
 
 type Work<Value> = Value | Effect.Effect<Value, OrcaError>
@@ -46,6 +50,11 @@ export class Orca {
   /** Runs the agent again, against the recording. */
   replay(run?: string, options: ReplayOptions = {}): Promise<ReplayResult> {
     return this.#run(async (project) => (await import("./replay.ts")).replay(project, run, options), options)
+  }
+
+  /** Writes the workspace as it was at any step into a new folder, or brings one file back. */
+  checkout(run: string | undefined, options: CheckoutOptions): Promise<CheckoutResult> {
+    return this.#run(async (project) => (await import("./checkout.ts")).checkout(project, run, options))
   }
 
   /** The project's runs, newest first. */
@@ -136,7 +145,7 @@ export class Orca {
   async #run<Value>(prepare: (project: Project) => Promise<Work<Value>>, { signal }: CallOptions = {}): Promise<Value> {
     try {
       signal?.throwIfAborted()
-      const work = await prepare(openProject(this.options.cwd ?? process.cwd(), this.options.env ?? { ...process.env }))
+      const work = await prepare(await openRecovered(this.options))
       return Effect.isEffect(work)
         ? await Effect.runPromise(work as Effect.Effect<Value, OrcaError>, { signal })
         : (work as Value)

@@ -69,6 +69,8 @@ export const attached = ({ json }: Invocation): SessionOptions => ({
   onProgress: showProgress,
 })
 
+const onNotice = (message: string): void => print([`orca: ${message}`], process.stderr)
+
 function present({ json, text, exitCode = 0, toStderr }: Outcome, asJson: boolean): void {
   if (asJson) printJson(json, 2)
   else print(text(), toStderr ? process.stderr : process.stdout)
@@ -83,7 +85,7 @@ export function defineCommand<const Config extends Command.Command.Config>(
     const trailing = yield* Trailing
     if (trailing.length > 0 && !spec.takesTrailing) return yield* misuse(`orca ${name} takes nothing after --.`)
     yield* attempt(async () => {
-      const invocation = { orca: new Orca(), json, trailing, columns: terminalColumns() }
+      const invocation = { orca: new Orca({ onNotice }), json, trailing, columns: terminalColumns() }
       const outcome = await spec.run(input as Command.Command.Config.Infer<Config>, invocation)
       if (outcome) present(outcome, json)
     })

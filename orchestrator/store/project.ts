@@ -14,6 +14,7 @@ export interface Project {
   readonly env: Environment
   /** The folder that holds the runs. It may not exist yet. */
   readonly runs: string
+  readonly onNotice?: (message: string) => void
 }
 
 /** An empty `.git` folder, which some sandboxes leave behind, is no repository. */

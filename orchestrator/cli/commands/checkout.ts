@@ -11,13 +11,17 @@ export const checkout = defineCommand("checkout", {
   input: {
     first: optionalArgument("run", "last (the default), an id, a unique prefix of one, or a path"),
     second: optionalArgument("dir", "A new folder for the workspace. With --file, the default is the project"),
-    at: optional(Flag.Int("at").pipe(Flag.withMetavar("SEQ")), "At this event (default: the end, or the file's last version)"),
+    at: optional(
+      Flag.Int("at").pipe(Flag.withMetavar("SEQ")),
+      "At this event (default: the end, or the file's last version)",
+    ),
     file: optional(Flag.String("file").pipe(Flag.withMetavar("PATH")), "Only this file or folder"),
     force: toggle("force", "With --file, replace what is there"),
   },
   async run({ first, second, ...options }, { orca }) {
     // A lone argument is the folder, unless none is needed and it reads as a run.
-    const isRun = second !== undefined || first === "last" || (options.file !== undefined && NAMES_A_RUN.test(first ?? ""))
+    const isRun =
+      second !== undefined || first === "last" || (options.file !== undefined && NAMES_A_RUN.test(first ?? ""))
     const result = await orca.checkout(isRun ? first : undefined, { ...options, dir: isRun ? second : first })
     const what = options.file !== undefined && result.files === 1 ? "" : `${count(result.files, "file")} to `
     return {

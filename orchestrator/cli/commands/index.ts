@@ -1,5 +1,6 @@
 import type { OrcaCommand } from "../command.ts"
 import { bisect } from "./bisect.ts"
+import { checkout } from "./checkout.ts"
 import { checkpoints } from "./checkpoints.ts"
 import { context } from "./context.ts"
 import { diff } from "./diff.ts"
@@ -19,7 +20,7 @@ import { why } from "./why.ts"
 export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, ...OrcaCommand[]] }[] = [
   { group: "Get started", commands: [quickstart, doctor] },
 
-  { group: "Run", commands: [record, replay] },
+  { group: "Run", commands: [record, replay, checkout] },
 
   { group: "Try another model", commands: [setup, models] },
 

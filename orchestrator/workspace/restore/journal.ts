@@ -7,6 +7,7 @@ import {
   readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
   statSync,
   writeFileSync,
 } from "node:fs"
@@ -77,7 +78,7 @@ export class Journal {
   }
 
   release(): void {
-    renameSync(join(this.dir, `owner.${process.pid}`), join(this.dir, "released"))
+    rmSync(join(this.dir, `owner.${process.pid}`), { force: true })
   }
 
   /** The program notes its own id before it starts, so that none can be running unnoted. */

@@ -42,7 +42,9 @@ function* filesIn(top: string, folder = ""): Generator<[path: string, stats: Sta
 export function takeInventory(journal: Journal, { events }: Run): void {
   writeStoreJson(journal.dir, "inventory", {
     staged: [...filesIn(journal.stage)].map(([path, stats]) => [path, stampOf(stats)]),
-    versions: eventsOf(events, "fs.change").flatMap(({ data }) => [data.before, data.after].flatMap((oid) => (oid ? [[data.path, oid] as const] : []))),
+    versions: eventsOf(events, "fs.change").flatMap(({ data }) =>
+      [data.before, data.after].flatMap((oid) => (oid ? [[data.path, oid] as const] : [])),
+    ),
     commits: eventsOf(events, "shell.result").some(({ data }) => data.commitDate),
   } satisfies Inventory)
 }
@@ -53,8 +55,9 @@ function moveInto(lot: string, path: string, top: string): void {
 }
 
 const isVacant = (root: string, path: string): boolean =>
-  foldersAbove(path).every((folder) => lstatSync(diskPath(root, folder), { throwIfNoEntry: false })?.isDirectory() ?? true) &&
-  !isPresent(diskPath(root, path))
+  foldersAbove(path).every(
+    (folder) => lstatSync(diskPath(root, folder), { throwIfNoEntry: false })?.isDirectory() ?? true,
+  ) && !isPresent(diskPath(root, path))
 
 /** Call when the user's files are back. `wasKilled` says that they have had time to commit in the replay's repository. */
 export function rescue(journal: Journal, wasKilled: boolean): Rescued {

@@ -1,6 +1,8 @@
 // `--restore`: the user's files make way for the recorded ones, and come back afterwards.
+
 import { accessSync, constants, rmdirSync, statSync } from "node:fs"
 import { dirname } from "node:path"
+import { markAsRepository } from "../../../services/lib/store-guard.ts"
 import { messageOf, misuse, OrcaError } from "../../../spec/errors.ts"
 import type { Run } from "../../../spec/reader.ts"
 import { removeFolder } from "../../session/private-folder.ts"
@@ -15,8 +17,12 @@ const named = (paths: readonly string[]): string =>
   paths.slice(0, MOST_NAMED).join(", ") + (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "")
 
 const notesOn = ({ added, kept, folder }: Rescued): string[] => [
-  ...(added.length > 0 ? [`Added while the recorded files were in place, and left in the project: ${named(added)}.`] : []),
-  ...(kept.length > 0 ? [`Changed while the recorded files were in place, and kept in ${folder}: ${named(kept)}.`] : []),
+  ...(added.length > 0
+    ? [`Added while the recorded files were in place, and left in the project: ${named(added)}.`]
+    : []),
+  ...(kept.length > 0
+    ? [`Changed while the recorded files were in place, and kept in ${folder}: ${named(kept)}.`]
+    : []),
 ]
 
 function whyNotParkable({ root, home }: Project): string | undefined {
@@ -34,7 +40,10 @@ function whyNotParkable({ root, home }: Project): string | undefined {
 /** Follow it with `putBack`, whatever happens. */
 export function beginRestore(project: Project): Journal {
   const problem = whyNotParkable(project)
-  if (problem) throw misuse(`--restore moves your files to a folder beside the project, but ${problem}. Use --worktree.`)
+  if (problem)
+    throw misuse(`--restore moves your files to a folder beside the project, but ${problem}. Use --worktree.`)
+  // With its repository parked, this is what marks the top of the project.
+  markAsRepository(project.runs)
   const journal = new Journal(project.root)
   if (journal.claim()) return journal
   throw new OrcaError({ reason: "busy", message: `Another --restore is using ${journal.dir}. Wait for it to end.` })

@@ -47,7 +47,8 @@ export class Resident {
     const resident = new Resident(child)
     const [complaint, info] = [text(child.stderr as Readable), text(child.stdio[4] as Readable)]
     await resident.#replyTo(0).catch(async () => {
-      throw noSandbox((await complaint).trim().split("\n")[0] || "`unshare`, from util-linux, could not be run.")
+      const said = (await complaint).trim().split("\n")[0] || "unshare could not be run"
+      throw noSandbox(`it needs Linux 5.11 or later, util-linux, and user namespaces that may mount (${said}).`)
     })
     resident.pid = JSON.parse(await info)["child-pid"]
     return resident

@@ -38,7 +38,7 @@ export interface SandboxPlan {
 function findBubblewrap(env: Environment): string {
   if (process.platform !== "linux") throw noSandbox("it needs Linux.")
   const path = which.sync(env.ORCA_BWRAP || "bwrap", { path: env.PATH, nothrow: true })
-  if (!path) throw noSandbox("bubblewrap is not installed. On Debian and Ubuntu: sudo apt install bubblewrap")
+  if (!path) throw noSandbox("bubblewrap is not installed. On Debian and Ubuntu, run `sudo apt install bubblewrap`.")
   return path
 }
 

@@ -1,5 +1,5 @@
-import { permissionsFor } from "./move.ts"
 import { chmodSync, lutimesSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs"
+import { permissionsFor } from "./move.ts"
 import { diskPath, nameFromBytes, nameToBytes } from "./names.ts"
 import type { ObjectStore } from "./object-store.ts"
 import { MODE } from "./objects.ts"
@@ -31,7 +31,8 @@ export function restoreTree(
     const [permissions, mtimeMs] = stats?.get(path) ?? []
     if (permissions === undefined || mtimeMs === undefined) continue
     const file = diskPath(target, path)
-    if (mode !== MODE.link) chmodSync(file, mode === MODE.folder ? (permissions & 0o777) | 0o700 : permissionsFor(mode, permissions) | 0o400)
+    if (mode !== MODE.link)
+      chmodSync(file, mode === MODE.folder ? (permissions & 0o777) | 0o700 : permissionsFor(mode, permissions) | 0o400)
     lutimesSync(file, mtimeMs / 1000, mtimeMs / 1000)
   }
   return entries.filter(({ mode }) => mode !== MODE.folder).length

@@ -42,14 +42,14 @@ const readMessage = (message: JsonObject, complete: boolean): ModelResponse => (
   complete,
 })
 
-function appendDelta(block: Record<string, unknown> | undefined, delta: JsonObject): void {
+export function appendDelta(block: Record<string, unknown> | undefined, delta: JsonObject): void {
   if (!block) return
   for (const [key, piece] of Object.entries(delta)) {
     if (key !== "type" && typeof piece === "string") block[key] = (asString(block[key]) ?? "") + piece
   }
 }
 
-function withInput({ partial_json: text, ...block }: JsonObject): JsonObject {
+export function withInput({ partial_json: text, ...block }: JsonObject): JsonObject {
   return typeof text === "string" && text !== "" ? { ...block, input: parseJson(text) ?? text } : block
 }
 

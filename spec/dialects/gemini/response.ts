@@ -31,7 +31,9 @@ export const firstCandidate = (chunk: JsonObject): JsonObject =>
 export function readResponse(body: string, request?: ModelRequest): ModelResponse {
   // Without `alt=sse`, a stream is one JSON list of chunks.
   const whole = isEventStream(body) ? undefined : parseJson(body)
-  const chunks = (whole === undefined ? eventData(body).map(parseJson) : listOf(whole)).map(unwrapped)
+  // An error in mid-stream comes as bare JSON after the last event.
+  const bare = whole === undefined ? (parseJson(body.slice(body.search(/(?<=\n\r?\n)\{\s*"error"|$/))) ?? []) : whole
+  const chunks = [...(whole === undefined ? eventData(body).map(parseJson) : []), ...listOf(bare)].map(unwrapped)
   const candidates = chunks.map(firstCandidate)
   const last: JsonObject = Object.assign(
     {},

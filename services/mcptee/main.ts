@@ -1,0 +1,88 @@
+import { once } from "node:events"
+import { createServer, type RequestListener } from "node:http"
+import * as Effect from "effect/Effect"
+import type { McpRemote, McpTape, McpteeCalls, McpteeConfig, Routing } from "../../spec/mcp.ts"
+import { toolOf } from "../../spec/mcp.ts"
+import type { Stamp } from "../lib/bus/reporter.ts"
+import type { Handlers } from "../lib/bus/server.ts"
+import { hasGoneLive } from "../lib/fork-live.ts"
+import { parseTarget } from "../lib/secret-address.ts"
+import { runService, type Worker } from "../lib/service.ts"
+import { passOn } from "./http-live.ts"
+import { PlayedRemote } from "./http-playing.ts"
+import { Journal } from "./journal.ts"
+import { McpPlayer } from "./player.ts"
+import { openRemote } from "./remote.ts"
+import { type Policy, Switchboard } from "./switchboard.ts"
+
+/** A tool may work, and a stream may stay silent, for as long as the agent lets it. */
+const NO_TIMEOUTS = { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0, noDelay: true }
+
+interface Connection {
+  readonly journal: Journal
+  readonly switchboard?: Switchboard
+}
+
+function policyOf({ onMiss }: McpTape, launchDir: string): Policy {
+  const isPastCursor = (): boolean => onMiss === "cursor" && hasGoneLive(launchDir)
+  return {
+    usesTape: () => !isPastCursor(),
+    // Before its cursor a fork repeats the past, and a tool must not act a second time.
+    mayGoLive: (request) => onMiss === "live" || isPastCursor() || (onMiss === "cursor" && !toolOf(request)),
+  }
+}
+
+function connector(tape: McpTape | undefined, { reporter, launchDir }: Worker): (server: string) => Connection {
+  const player = tape && new McpPlayer(tape)
+  return (server) => {
+    const journal = new Journal(server, reporter)
+    return { journal, switchboard: player && new Switchboard(server, journal, player, policyOf(tape, launchDir)) }
+  }
+}
+
+async function remoteListener(remote: McpRemote, { journal, switchboard }: Connection): Promise<RequestListener> {
+  const send = await openRemote(remote)
+  if (!switchboard && send) return (request, response) => passOn(send, journal, request, response)
+  const played = switchboard && new PlayedRemote(switchboard, journal, send)
+  return (request, response) => (played ? played.handle(request, response) : response.writeHead(404).end())
+}
+
+const start = Effect.fnUntraced(function* ({ port, secret, remotes, tape }: McpteeConfig, worker: Worker) {
+  const connect = connector(tape, worker)
+  if (port !== undefined) {
+    const listeners = yield* Effect.promise(() =>
+      Promise.all(remotes.map((remote) => remoteListener(remote, connect(remote.server)))),
+    )
+    const server = createServer(NO_TIMEOUTS, (request, response) => {
+      const listener = listeners[Number(parseTarget(request.url ?? "", secret)?.route)]
+      if (listener) listener(request, response)
+      else response.writeHead(404, { connection: "close" }).end()
+    })
+    yield* Effect.acquireRelease(
+      Effect.promise(() => once(server.listen(port, "127.0.0.1"), "listening")),
+      () => Effect.sync(() => server.close().closeAllConnections()),
+    )
+  }
+
+  const relays = new Map<string, Connection>()
+  const relay = ({ server, connection }: { server: string; connection: string }): Connection => {
+    if (!relays.has(connection)) relays.set(connection, connect(server))
+    return relays.get(connection) as Connection
+  }
+  const momentOf = (at: number): Stamp => ({ id: "", clock: at - worker.context.origin, time: new Date().toISOString() })
+  const handlers: Handlers<McpteeCalls> = {
+    pass({ from, lines, at, ...source }) {
+      const { journal, switchboard } = relay(source)
+      const routing: Routing = { toClient: [], toServer: [] }
+      for (const line of lines) {
+        if (switchboard) switchboard[from === "client" ? "fromClient" : "fromServer"](line, routing)
+        else journal.text(from, line, momentOf(at))
+      }
+      return routing
+    },
+    ended: ({ code, how, ...source }) => relay(source).journal.note("exit", `The server ${how}.`, { code }),
+  }
+  return handlers
+})
+
+await runService<McpteeConfig, McpteeCalls>({ name: "mcptee", start })

@@ -6,7 +6,7 @@ import { readRpc } from "../../spec/mcp.ts"
 import { endToEndHeaders } from "../lib/http-headers.ts"
 import { onMessages } from "./http-messages.ts"
 import type { Journal } from "./journal.ts"
-import type { SendToRemote } from "./remote.ts"
+import type { SendToRemote } from "../lib/mcp-remote.ts"
 
 const BAD_GATEWAY = 502
 

@@ -6,7 +6,7 @@ import { asObject, asString, type JsonObject, parseJson } from "../../spec/json.
 import { type Routing, readRpc } from "../../spec/mcp.ts"
 import { onMessages } from "./http-messages.ts"
 import type { Journal } from "./journal.ts"
-import type { SendToRemote } from "./remote.ts"
+import type { SendToRemote } from "../lib/mcp-remote.ts"
 import type { Switchboard } from "./switchboard.ts"
 
 const SESSION = "mcp-session-id"

@@ -12,7 +12,7 @@ import { passOn } from "./http-live.ts"
 import { PlayedRemote } from "./http-playing.ts"
 import { Journal } from "./journal.ts"
 import { McpPlayer } from "./player.ts"
-import { openRemote } from "./remote.ts"
+import { openRemote } from "../lib/mcp-remote.ts"
 import { type Policy, Switchboard } from "./switchboard.ts"
 
 /** A tool may work, and a stream may stay silent, for as long as the agent lets it. */

@@ -1,6 +1,6 @@
 import type { ClientRequest } from "node:http"
 import type { McpRemote } from "../../spec/mcp.ts"
-import { openUpstream } from "../lib/upstream.ts"
+import { openUpstream } from "./upstream.ts"
 
 export type SendToRemote = (method: string, rawHeaders: readonly string[]) => ClientRequest
 

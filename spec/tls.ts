@@ -37,6 +37,8 @@ export interface TlsConfig {
 
 /** The user name in the proxy's URL. The password is the run's secret. */
 export const PROXY_USER = "orca"
+/** As a Proxy-Authorization header carries it. */
+export const proxyLogin = (secret: string): string => btoa(`${PROXY_USER}:${secret}`)
 /** On a CONNECT: the client has already begun its handshake, and cannot read an answer. */
 export const NO_REPLY_HEADER = "orca-no-reply"
 /** For Node's preload: the proxy's URL. */

@@ -1,5 +1,5 @@
 // A run's MCP traffic as a tape, and what a replay made of it.
-import { isEvent, eventsOf, type TraceEvent } from "../../spec/events.ts"
+import { eventsOf, isEvent, type TraceEvent } from "../../spec/events.ts"
 import { asObject, asString } from "../../spec/json.ts"
 import { askedOfServer, type McpReply, type McpTurn } from "../../spec/mcp.ts"
 import { causeOf } from "./exchanges.ts"
@@ -10,7 +10,8 @@ function replyOf(event: TraceEvent): McpReply | undefined {
     const { kind, code = 0, message } = event.data
     return kind === "exit" ? { kind, code } : kind === "http" ? { kind, status: code, text: message } : undefined
   }
-  if (!isEvent(event, "mcp.request", "mcp.response", "mcp.notification") || event.data.from !== "server") return undefined
+  if (!isEvent(event, "mcp.request", "mcp.response", "mcp.notification") || event.data.from !== "server")
+    return undefined
   return { kind: "message", text: event.data.raw ?? JSON.stringify(event.data.message) }
 }
 

@@ -31,7 +31,7 @@ export interface TapChoices {
   readonly hosted: readonly HostedLayer[]
 }
 
-function chooseMcp({ mcp, mcpConfig }: TapOptions, cwd: string, recorded?: Run): TapChoices["mcp"] {
+export function chooseMcp({ mcp, mcpConfig }: TapOptions, cwd: string, recorded?: Run): TapChoices["mcp"] {
   if (mcp === false && mcpConfig) throw misuse("Choose one of --no-mcp and --mcp-config.")
   if (mcp === false) return undefined
   const config = mcpConfig && resolve(cwd, mcpConfig)
@@ -39,16 +39,22 @@ function chooseMcp({ mcp, mcpConfig }: TapOptions, cwd: string, recorded?: Run):
   return { config, turns: recorded && mcp !== "live" ? mcpTurnsOf(recorded.events) : undefined }
 }
 
-function chooseTls({ tlsIntercept, tlsHosts }: TapOptions, recorded?: Run): TapChoices["tlsHosts"] {
+export function chooseTls({ tlsIntercept, tlsHosts }: TapOptions, recorded?: Run): TapChoices["tlsHosts"] {
   const before = recorded?.manifest.tlsHosts
   if (tlsIntercept ?? before) return chooseHosts(tlsHosts, before)
   if (tlsHosts !== undefined) throw misuse("--tls-hosts needs --tls-intercept.")
   return undefined
 }
 
-export async function chooseTaps(options: TapOptions, adapter: Adapter, cwd: string, recorded?: Run): Promise<TapChoices> {
+export async function chooseTaps(
+  options: TapOptions,
+  adapter: Adapter,
+  cwd: string,
+  recorded?: Run,
+): Promise<TapChoices> {
   // A known agent uses none of the frameworks, and the hooks would only show up in the commands that it runs.
-  const hasStructure = options.structure !== false && (recorded?.manifest.layers.includes(STRUCTURE.name) ?? !adapter.binary)
+  const hasStructure =
+    options.structure !== false && (recorded?.manifest.layers.includes(STRUCTURE.name) ?? !adapter.binary)
   return {
     mcp: chooseMcp(options, cwd, recorded),
     tlsHosts: chooseTls(options, recorded),

@@ -27,7 +27,11 @@ function livingProcesses(mark: string): Process[] {
     const stat = /^\d+$/.test(pid) ? readIfPresent(`/proc/${pid}/stat`)?.toString() : undefined
     const [state = "Z", parent] = stat?.replace(/^.*\) /s, "").split(" ") ?? []
     if (state === "Z") return []
-    return { pid: Number(pid), parent: Number(parent), hasMark: readIfPresent(`/proc/${pid}/environ`)?.includes(mark) === true }
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      hasMark: readIfPresent(`/proc/${pid}/environ`)?.includes(mark) === true,
+    }
   })
 }
 
@@ -35,7 +39,11 @@ function livingProcesses(mark: string): Process[] {
  * Resolves when every process of the run has gone, or the signal aborts. A process is known by the run's variable in
  * its environment. Some overwrite theirs, so it stays known once seen, and so do its children.
  */
-export async function outliveDescendants(runId: string, signal: AbortSignal, onWait: (count: number) => void): Promise<void> {
+export async function outliveDescendants(
+  runId: string,
+  signal: AbortSignal,
+  onWait: (count: number) => void,
+): Promise<void> {
   let known = new Set<number>()
   // Two empty looks, since a process has no environment to read while it is starting another program.
   for (let emptyLooks = 0, waited = 0; emptyLooks < 2 && !signal.aborted; ) {

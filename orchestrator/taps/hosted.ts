@@ -1,6 +1,7 @@
 // Layers made with `defineLayer`: finds them, and checks them before any process starts.
 import { resolve } from "node:path"
 import { pathToFileURL } from "node:url"
+import type { HostedConfig } from "../../spec/bus.ts"
 import { messageOf, misuse } from "../../spec/errors.ts"
 import { EVENT_DATA } from "../../spec/events.ts"
 import { asObject } from "../../spec/json.ts"
@@ -57,3 +58,12 @@ export async function loadLayers(paths: readonly string[], cwd: string): Promise
   }
   return [...layers.values()]
 }
+
+/** The folder of `services/` that runs it. */
+export const programOf = ({ name, module }: HostedLayer): string => (module ? "layer" : name)
+
+export const hostedConfig = ({ module, exportName }: HostedLayer, context: HostedConfig["context"]): HostedConfig => ({
+  module,
+  exportName,
+  context,
+})

@@ -98,7 +98,8 @@ export class McpRoutes implements McpHooks {
     const url = href?.startsWith("http") && !["sse", "ws"].includes(String(server.type)) ? href : undefined
     const remote = { server: name, url, headers: expandAll(server.headers, env) }
     Object.assign(this.settings, remote.headers)
-    const isLoggedIn = async (): Promise<boolean> => !server.headersHelper && ("oauth" in server || asksForLogin(remote))
+    const isLoggedIn = async (): Promise<boolean> =>
+      !server.headersHelper && ("oauth" in server || asksForLogin(remote))
     // A replay must not reach even a server that it could not record.
     const problem = recorded
       ? undefined

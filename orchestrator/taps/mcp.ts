@@ -53,6 +53,7 @@ export async function openMcp(plan: McpPlan, choice: NonNullable<TapChoices["mcp
       return { ...launch, args: launch.args.map(swapArg), env: { ...launch.env, ...swapped } }
     },
     config: () => ({ port: routes.port, secret, remotes: routes.remotes, tape }),
-    stored: () => (Object.keys(routes.transports).length > 0 ? { config: path, servers: routes.transports } : undefined),
+    stored: () =>
+      Object.keys(routes.transports).length > 0 ? { config: path, servers: routes.transports } : undefined,
   }
 }

@@ -6,7 +6,11 @@ import { builtFile } from "../package-info.ts"
 import { parseUpstream, type Routes, type Upstreams } from "../session/routes.ts"
 
 const LOOPBACK = ["localhost", "127.0.0.1", "::1"]
-const PROVIDER_HOSTS = { openai: "api.openai.com", anthropic: "api.anthropic.com", gemini: "generativelanguage.googleapis.com" }
+const PROVIDER_HOSTS = {
+  openai: "api.openai.com",
+  anthropic: "api.anthropic.com",
+  gemini: "generativelanguage.googleapis.com",
+}
 
 export async function openTls(hosts: readonly string[], runId: string, chosen: Upstreams): Promise<TlsConfig> {
   const { createAuthority } = await import("../../services/lib/tls/certificates.ts")
@@ -17,7 +21,7 @@ export async function openTls(hosts: readonly string[], runId: string, chosen: U
   return { hosts, authority: await createAuthority(runId), redirects: Object.fromEntries(redirects) }
 }
 
-export const proxyUrl = ({ origin, secret }: Routes): string => origin.replace("//", `//${PROXY_USER}:${secret}@`)
+const proxyUrl = ({ origin, secret }: Routes): string => origin.replace("//", `//${PROXY_USER}:${secret}@`)
 
 /** The user's own list and loopback, less any entry that would take a decrypted host around the proxy. */
 export function bypassList(env: Environment, hosts: readonly string[]): string {
@@ -28,19 +32,26 @@ export function bypassList(env: Environment, hosts: readonly string[]): string {
   return [...new Set(entries)].filter((entry) => !hides(entry)).join(",")
 }
 
-export function interceptingEnv(tls: TlsConfig, routes: Routes, env: Environment, file: LaunchContext["file"]): Environment {
-  const [url, bypassed] = [proxyUrl(routes), bypassList(env, tls.hosts)]
+export function proxyVariables({ hosts }: TlsConfig, routes: Routes, env: Environment): Record<string, string> {
+  const [url, bypassed] = [proxyUrl(routes), bypassList(env, hosts)]
+  return { HTTPS_PROXY: url, https_proxy: url, NO_PROXY: bypassed, no_proxy: bypassed }
+}
+
+export function interceptingEnv(
+  tls: TlsConfig,
+  routes: Routes,
+  env: Environment,
+  file: LaunchContext["file"],
+): Environment {
   const bundles = rootsByVariable(env).map(([name, roots]) => [
     name,
     file(`tls/${name}.pem`, [...roots, tls.authority.certificate].join("\n")),
   ])
   return {
     ...Object.fromEntries(bundles),
-    HTTPS_PROXY: url,
-    https_proxy: url,
-    NO_PROXY: bypassed,
-    no_proxy: bypassed,
-    [TUNNEL_VARIABLE]: url,
-    NODE_OPTIONS: `${env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(builtFile("services/proxy/preload.cjs"))}`.trim(),
+    ...proxyVariables(tls, routes, env),
+    [TUNNEL_VARIABLE]: proxyUrl(routes),
+    NODE_OPTIONS:
+      `${env.NODE_OPTIONS ?? ""} --require ${JSON.stringify(builtFile("services/proxy/preload.cjs"))}`.trim(),
   }
 }

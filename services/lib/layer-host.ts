@@ -25,7 +25,9 @@ function emitter(layer: CaptureLayer, { reporter, clock }: Worker): LayerContext
     if (!describe) throw new Error(`The ${layer.name} layer emitted ${type}, which is not among its events.`)
     const stamp = reporter.stamp(at === undefined ? undefined : momentOf(at))
     // Through JSON now, so that the layer may go on using the object, and the bus meets nothing that it cannot carry.
-    const stored = JSON.parse(JSON.stringify({ ...(data as object), summary: describe(data), failed: failed || undefined }))
+    const stored = JSON.parse(
+      JSON.stringify({ ...(data as object), summary: describe(data), failed: failed || undefined }),
+    )
     return reporter.reportAny(type, stored, { stamp, causes })
   }
 }
@@ -37,7 +39,12 @@ export function hostLayer(name: string, load: (config: HostedConfig) => Promise<
       const dir = join(worker.launchDir, "layers", name)
       makePrivateFolder(dir)
       process.chdir(config.context.cwd)
-      return layer.start({ ...config.context, dir, isRestart: worker.context.restarts > 0, emit: emitter(layer, worker) })
+      return layer.start({
+        ...config.context,
+        dir,
+        isRestart: worker.context.restarts > 0,
+        emit: emitter(layer, worker),
+      })
     }
     const running = yield* Effect.tryPromise({ try: begin, catch: toOrcaError })
     const stop = async (): Promise<void> => {

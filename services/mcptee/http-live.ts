@@ -3,10 +3,10 @@ import type { IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import type { JsonObject } from "../../spec/json.ts"
 import { readRpc } from "../../spec/mcp.ts"
-import { endToEndHeaders } from "../lib/http-headers.ts"
+import { endToEndHeaders } from "../lib/http.ts"
+import type { SendToRemote } from "../lib/mcp-remote.ts"
 import { onMessages } from "./http-messages.ts"
 import type { Journal } from "./journal.ts"
-import type { SendToRemote } from "../lib/mcp-remote.ts"
 
 const BAD_GATEWAY = 502
 

@@ -4,14 +4,15 @@ import type { IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import { asObject, asString, type JsonObject, parseJson } from "../../spec/json.ts"
 import { type Routing, readRpc } from "../../spec/mcp.ts"
+import type { SendToRemote } from "../lib/mcp-remote.ts"
 import { onMessages } from "./http-messages.ts"
 import type { Journal } from "./journal.ts"
-import type { SendToRemote } from "../lib/mcp-remote.ts"
 import type { Switchboard } from "./switchboard.ts"
 
 const SESSION = "mcp-session-id"
 /** These describe one message or one hop, and are not to be repeated with another. */
-const NOT_REPEATED = /^(host|connection|content-length|transfer-encoding|accept-encoding|mcp-(session-id|method|name|param-.*))$/
+const NOT_REPEATED =
+  /^(host|connection|content-length|transfer-encoding|accept-encoding|mcp-(session-id|method|name|param-.*))$/
 
 interface Waiting {
   readonly request: IncomingMessage

@@ -6,17 +6,15 @@ import { toolOf } from "../../spec/mcp.ts"
 import type { Stamp } from "../lib/bus/reporter.ts"
 import type { Handlers } from "../lib/bus/server.ts"
 import { hasGoneLive } from "../lib/fork-live.ts"
+import { NO_TIMEOUTS } from "../lib/http.ts"
+import { openRemote } from "../lib/mcp-remote.ts"
 import { parseTarget } from "../lib/secret-address.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { passOn } from "./http-live.ts"
 import { PlayedRemote } from "./http-playing.ts"
 import { Journal } from "./journal.ts"
 import { McpPlayer } from "./player.ts"
-import { openRemote } from "../lib/mcp-remote.ts"
 import { type Policy, Switchboard } from "./switchboard.ts"
-
-/** A tool may work, and a stream may stay silent, for as long as the agent lets it. */
-const NO_TIMEOUTS = { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0, noDelay: true }
 
 interface Connection {
   readonly journal: Journal
@@ -69,7 +67,11 @@ const start = Effect.fnUntraced(function* ({ port, secret, remotes, tape }: Mcpt
     if (!relays.has(connection)) relays.set(connection, connect(server))
     return relays.get(connection) as Connection
   }
-  const momentOf = (at: number): Stamp => ({ id: "", clock: at - worker.context.origin, time: new Date().toISOString() })
+  const momentOf = (at: number): Stamp => ({
+    id: "",
+    clock: at - worker.context.origin,
+    time: new Date().toISOString(),
+  })
   const handlers: Handlers<McpteeCalls> = {
     pass({ from, lines, at, ...source }) {
       const { journal, switchboard } = relay(source)

@@ -44,4 +44,5 @@ export interface CaptureLayer<Events extends LayerEvents = LayerEvents> {
   start(context: LayerContext<Events>): RunningLayer | undefined | Promise<RunningLayer | undefined>
 }
 
-export const defineLayer = <const Events extends LayerEvents>(layer: CaptureLayer<Events>): CaptureLayer<Events> => layer
+export const defineLayer = <const Events extends LayerEvents>(layer: CaptureLayer<Events>): CaptureLayer<Events> =>
+  layer

@@ -1,6 +1,14 @@
 // Finds the MCP servers that Claude Code would start, and gives it the teed ones, which replace those of their names.
 import { dirname, join, resolve } from "node:path"
-import { asArray, asObject, type JsonObject, type LaunchContext, type McpServers, parseJson, takeFlag } from "../../../spec/plugin.ts"
+import {
+  asArray,
+  asObject,
+  type JsonObject,
+  type LaunchContext,
+  type McpServers,
+  parseJson,
+  takeFlag,
+} from "../../../spec/plugin.ts"
 import { configFolder, readJson } from "./claude-settings.ts"
 
 const FLAG = "--mcp-config"
@@ -37,24 +45,38 @@ function configuredServers(context: LaunchContext, args: readonly string[], give
   const project = asObject(asObject(user.projects)[root] ?? asObject(user.projects)[cwd])
   const files = [
     join(configFolder(context), "settings.json"),
-    ...[root, cwd].flatMap((folder) => ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name))),
+    ...[root, cwd].flatMap((folder) =>
+      ["settings.json", "settings.local.json"].map((name) => join(folder, ".claude", name)),
+    ),
   ]
   const settings = [project, ...files.map((path) => asObject(readJson(path))), given]
-  const shared = Object.assign({}, ...foldersDownTo(cwd).map((folder) => serversOf(readJson(join(folder, ".mcp.json")))))
+  const shared = Object.assign(
+    {},
+    ...foldersDownTo(cwd).map((folder) => serversOf(readJson(join(folder, ".mcp.json")))),
+  )
   const isPrinting = args.includes("-p") || args.includes("--print")
   const sources = takeFlag(args, "--setting-sources").values.at(-1)?.split(",") ?? ["user", "project", "local"]
   const all = {
     ...(sources.includes("user") && serversOf(user)),
-    ...(sources.includes("project") && approvedOf(shared, settings, project.hasTrustDialogAccepted === true, isPrinting)),
+    ...(sources.includes("project") &&
+      approvedOf(shared, settings, project.hasTrustDialogAccepted === true, isPrinting)),
     ...(sources.includes("local") && serversOf(project)),
   }
   return Object.fromEntries(Object.entries(all).filter(([name]) => !asArray(project.disabledMcpServers).includes(name)))
 }
 
 /** The arguments with our config after any of the user's, since the last entry of a name wins. */
-export async function withTeedServers(context: LaunchContext, args: readonly string[], given: JsonObject): Promise<readonly string[]> {
+export async function withTeedServers(
+  context: LaunchContext,
+  args: readonly string[],
+  given: JsonObject,
+): Promise<readonly string[]> {
   const isStrict = ["--strict-mcp-config", "--bare", "--safe-mode"].some((flag) => args.includes(flag))
-  const found = Object.assign({}, isStrict ? {} : configuredServers(context, args, given), ...givenServers(context, args))
+  const found = Object.assign(
+    {},
+    isStrict ? {} : configuredServers(context, args, given),
+    ...givenServers(context, args),
+  )
   const mcpServers = (await context.mcp?.tee(found)) ?? {}
   if (Object.keys(mcpServers).length === 0) return args
   const ours = `${FLAG}=${context.file("claude-mcp.json", JSON.stringify({ mcpServers }))}`

@@ -3,7 +3,10 @@ import { asObject, asString, type Environment, type JsonObject, type LaunchConte
 /** Codex sends these itself. The tee needs them only to tell that the server wants no OAuth login. */
 function headersOf(server: JsonObject, env: Environment): JsonObject {
   const token = env[asString(server.bearer_token_env_var) ?? ""]
-  const fromEnv = Object.entries(asObject(server.env_http_headers)).map(([name, variable]) => [name, env[String(variable)]])
+  const fromEnv = Object.entries(asObject(server.env_http_headers)).map(([name, variable]) => [
+    name,
+    env[String(variable)],
+  ])
   return {
     ...asObject(server.http_headers),
     ...Object.fromEntries(fromEnv.filter(([, value]) => value)),

@@ -10,11 +10,19 @@ const ADDING = ["NODE_EXTRA_CA_CERTS", "DENO_CERT"]
 /** Codex reads it before SSL_CERT_FILE. */
 const IF_SET = ["CODEX_CA_CERTIFICATE"]
 /** Debian, Fedora, then macOS and Alpine. */
-const SYSTEM_BUNDLES = ["/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"]
+export const SYSTEM_BUNDLES = [
+  "/etc/ssl/certs/ca-certificates.crt",
+  "/etc/pki/tls/certs/ca-bundle.crt",
+  "/etc/ssl/cert.pem",
+]
 
 /** Only the certificates: such a file may hold a client's key too. */
 const certificatesIn = (path: string | undefined): string[] =>
-  (path && readIfPresent(path)?.toString().match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g)) || []
+  (path &&
+    readIfPresent(path)
+      ?.toString()
+      .match(/-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g)) ||
+  []
 
 function distinct(certificates: readonly string[]): string[] {
   return [...new Map(certificates.map((pem) => [pem.replace(/\s/g, ""), pem])).values()]

@@ -6,7 +6,7 @@ import { createServer as createSecureServer, type ServerOptions } from "node:htt
 import type { AddressInfo, Socket } from "node:net"
 import { Proxy as MitmProxy } from "http-mitm-proxy"
 import type { Authority } from "../../../spec/tls.ts"
-import { NO_TIMEOUTS } from "../../lib/http-server.ts"
+import { NO_TIMEOUTS } from "../../lib/http.ts"
 import { issueCertificate } from "../../lib/tls/certificates.ts"
 
 export interface Decrypted {

@@ -3,9 +3,9 @@
 import { type IncomingMessage, type Server, type ServerResponse, STATUS_CODES } from "node:http"
 import type { Socket } from "node:net"
 import { messageOf } from "../../../spec/errors.ts"
-import { isDecrypted, NO_REPLY_HEADER, PROXY_USER, type TlsConfig } from "../../../spec/tls.ts"
+import { isDecrypted, NO_REPLY_HEADER, proxyLogin, type TlsConfig } from "../../../spec/tls.ts"
 import type { Reporter } from "../../lib/bus/reporter.ts"
-import { endToEndHeaders } from "../../lib/http-headers.ts"
+import { endToEndHeaders } from "../../lib/http.ts"
 import { isSameSecret } from "../../lib/secret-address.ts"
 import { openUpstream, type Upstream } from "../../lib/upstream.ts"
 import { Decrypter } from "./decrypt.ts"
@@ -80,7 +80,7 @@ export class Interceptor {
 
   #isAuthorised({ headers }: IncomingMessage): boolean {
     const given = headers["proxy-authorization"]?.replace(/^basic +/i, "") ?? ""
-    return isSameSecret(given, btoa(`${PROXY_USER}:${this.setup.secret}`))
+    return isSameSecret(given, proxyLogin(this.setup.secret))
   }
 
   #upstreamOf(base: string): Promise<Upstream> {
@@ -133,7 +133,11 @@ export class Interceptor {
     }
     if (!this.setup.isOnline()) return fail(403, OFFLINE)
     const upstream = await this.#upstreamOf(url.origin)
-    const outgoing = upstream.request(request.method ?? "GET", url.pathname + url.search, endToEndHeaders(request.rawHeaders))
+    const outgoing = upstream.request(
+      request.method ?? "GET",
+      url.pathname + url.search,
+      endToEndHeaders(request.rawHeaders),
+    )
     outgoing.on("error", (error) => fail(502, messageOf(error)))
     outgoing.on("response", (incoming) => {
       response.writeHead(incoming.statusCode ?? 502, endToEndHeaders(incoming.rawHeaders))

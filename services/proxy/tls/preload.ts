@@ -11,7 +11,8 @@ const direct = tls.connect
 
 function tunnelled(through: URL, options: tls.ConnectionOptions): tls.ConnectionOptions {
   const { host, port } = options
-  if (!host || !port || options.socket || options.path || bypassed.some((entry) => bypasses(entry, host))) return options
+  if (!host || !port || options.socket || options.path || bypassed.some((entry) => bypasses(entry, host)))
+    return options
   const socket = net.connect({ host: through.hostname, port: Number(through.port), noDelay: true })
   const lines = [
     `CONNECT ${net.isIPv6(host) ? `[${host}]` : host}:${port} HTTP/1.1`,

@@ -30,7 +30,12 @@ async function throughProxy(proxy: URL, { host, port }: Target): Promise<Socket>
 async function reach(target: Target): Promise<Socket> {
   const proxy = companyProxyFor(new URL(`https://${target.host}:${target.port}`))
   if (proxy) return throughProxy(new URL(proxy), target)
-  const socket = connect({ host: target.host.replace(/^\[|\]$/g, ""), port: target.port, noDelay: true, allowHalfOpen: true })
+  const socket = connect({
+    host: target.host.replace(/^\[|\]$/g, ""),
+    port: target.port,
+    noDelay: true,
+    allowHalfOpen: true,
+  })
   await once(socket, "connect")
   return socket
 }

@@ -52,7 +52,9 @@ function watchSpan(span: Span, within: Partial<Span> | undefined): void {
     })
     before(span, "end", () => writeMark(id, parent, { kind: "end", error }))
   } else if (data.type === "handoff") {
-    before(span, "end", () => writeMark(id, parent, { kind: "handoff", from: data.from_agent ?? "", to: data.to_agent ?? "" }))
+    before(span, "end", () =>
+      writeMark(id, parent, { kind: "handoff", from: data.from_agent ?? "", to: data.to_agent ?? "" }),
+    )
   } else if (data.type === "guardrail") {
     before(span, "end", () => writeMark(id, parent, { kind: "guardrail", name, triggered: data.triggered === true }))
   }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, rmSync } from "node:fs"
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs"
 import { type BuildOptions, build } from "esbuild"
 import { writeLicences } from "./licences.ts"
 
@@ -27,11 +27,25 @@ const bundles: BuildOptions[] = [
     entryPoints: { orca: "orchestrator/cli/main.ts", index: "orchestrator/api/index.ts", plugin: "spec/plugin.ts" },
   },
   { outdir: "dist/quickstart", entryPoints: ["orchestrator/quickstart/agent.ts"] },
+  // These run inside the agent's process tree, where start-up counts and `--require` takes only CommonJS.
+  {
+    outdir: "dist/services",
+    entryPoints: {
+      "mcptee/relay": "services/mcptee/relay.ts",
+      "proxy/preload": "services/proxy/tls/preload.ts",
+      "structure/hooks/node": "services/structure/hooks/node.ts",
+    },
+    format: "cjs",
+    splitting: false,
+    banner: {},
+    outExtension: { ".js": ".cjs" },
+  },
   ...services.map((name) => ({ outdir: `dist/services/${name}`, entryPoints: [`services/${name}/main.ts`] })),
 ]
 
 rmSync("dist", { recursive: true, force: true })
 const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })))
+cpSync("services/structure/hooks/python", "dist/services/structure/hooks/python", { recursive: true })
 chmodSync("dist/orca.js", 0o755)
 writeLicences(
   results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {})),

@@ -4,8 +4,10 @@ import type { ReportedEvent } from "./events.ts"
 import type { Manifest } from "./manifest.ts"
 import type { Rename } from "./matching/renames.ts"
 import type { MatchRules } from "./matching/rules.ts"
+import type { Environment, LayerContext, LayerEvents } from "./plugin.ts"
 import type { ShellTape } from "./shell-tape.ts"
 import type { Tape } from "./tape.ts"
+import type { TlsConfig } from "./tls.ts"
 
 /** One message: a 32-bit big-endian length, then this as msgpack. A reply repeats the `id` of its call. */
 export interface Frame {
@@ -59,6 +61,9 @@ export interface WriterCalls {
 }
 
 export interface ProxyConfig {
+  /** The address to listen on. The default is loopback. */
+  readonly bind?: string
+  readonly tls?: TlsConfig
   readonly port: number
   /** The first path segment of every base URL. */
   readonly secret: string
@@ -113,6 +118,17 @@ export interface ShimConfig {
 export interface ShimCalls {
   /** The agent has made its first model call, so any command that is still running is what launched it. */
   agentStarted(): void
+}
+
+/** For a layer made with `defineLayer`. A built-in one has no `module`. */
+export interface HostedConfig {
+  readonly module?: string
+  readonly exportName?: string
+  readonly context: Omit<LayerContext<LayerEvents>, "dir" | "isRestart" | "emit">
+}
+export interface HostedCalls {
+  /** The layer's changes to the agent's environment. */
+  environment(): Environment
 }
 
 /** The calls that one worker may make on another. */

@@ -58,6 +58,12 @@ export const Manifest = Struct({
   /** Upstream base URLs by route name, without credentials. */
   routes: Strings,
   layers: Schema.Array(Text),
+  /** The teed MCP servers' transports by name, and the path of `--mcp-config`. */
+  mcp: optional(Struct({ config: optional(Text), servers: Schema.Record(Text, Schema.Literals(["stdio", "http"])) })),
+  /** The hosts that TLS interception decrypted. Absent when it was off. */
+  tlsHosts: optional(Schema.Array(Text)),
+  /** The agent ran elsewhere, so orca cannot start it again. */
+  attached: optional(Schema.Boolean),
   exitCode: optional(Int),
   firstPrompt: optional(Text),
   /** Events by type. */

@@ -1,6 +1,7 @@
 // `orcareplay/plugin`: all that an adapter needs. The built-in adapters import nothing else of orca's.
 import type { JsonObject } from "./json.ts"
 import type { MatchRules } from "./matching/rules.ts"
+import type { McpHooks } from "./plugin-kit/mcp.ts"
 
 export type { Content, Message, ModelRequest, ModelResponse, Part, Tool, Usage } from "./conversation.ts"
 export { misuse } from "./errors.ts"
@@ -16,6 +17,16 @@ export {
 } from "./plugin-kit/contract.ts"
 export { withDotenv } from "./plugin-kit/dotenv.ts"
 export { FAKE_KEY, keysAsRecorded, passKey, passThrough } from "./plugin-kit/keys.ts"
+
+export {
+  type CaptureLayer,
+  defineLayer,
+  type EmitOptions,
+  type LayerContext,
+  type LayerEvents,
+  type RunningLayer,
+} from "./plugin-kit/layer.ts"
+export type { McpHooks, McpServers } from "./plugin-kit/mcp.ts"
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
@@ -53,6 +64,8 @@ export interface LaunchContext extends Surroundings {
   readonly state?: JsonObject
   /** Absent when the shell layer is off. */
   readonly shell?: ShellHooks
+  /** Absent when the MCP layer is off. */
+  readonly mcp?: McpHooks
   /**
    * The base URL to give the agent in place of `upstream`. Each upstream needs a route name of its own. The user's
    * `--upstream-openai` overrides the upstream of the routes `openai` and `openai.<anything>`, and so on.

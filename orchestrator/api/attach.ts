@@ -1,10 +1,12 @@
 // A session with no agent of its own: the proxy is held open for one that runs elsewhere.
+
 import { once } from "node:events"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import { misuse } from "../../spec/errors.ts"
 import type { Adapter, Launch } from "../../spec/plugin.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
+import type { ShellTape } from "../../spec/shell-tape.ts"
 import type { Tape } from "../../spec/tape.ts"
 import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
@@ -55,6 +57,8 @@ export interface AttachResult extends RunSummary {
     readonly failures: readonly string[]
   }
 }
+
+const NO_COMMANDS: ShellTape = { commands: [], answers: false, stores: { recorded: "", live: "" } }
 
 /** The agent's commands are out of sight, so nothing may wait for them. */
 function tapeForRemote(recorded: Run, { rules = {} }: Adapter): Tape {
@@ -117,7 +121,11 @@ export const attach = Effect.fnUntraced(function* (project: Project, options: At
     upstreams,
     without: ["shim", "fswatch"],
     taps,
-    playing: recorded && { tape: yield* attempt(() => tapeForRemote(recorded, adapter)), recorded: recorded.manifest },
+    playing: recorded && {
+      tape: yield* attempt(() => tapeForRemote(recorded, adapter)),
+      shell: NO_COMMANDS,
+      recorded: recorded.manifest,
+    },
     remote: {
       ...listening,
       async serve(routes, tls) {

@@ -1,4 +1,5 @@
 import type { AgentIo } from "../session/agent.ts"
+import type { TapOptions } from "../taps/choices.ts"
 
 /** An empty message means that the last step has ended. */
 export interface Progress {
@@ -13,7 +14,7 @@ export interface CallOptions {
 }
 
 /** What every operation that starts an agent takes. */
-export interface SessionOptions extends CallOptions {
+export interface SessionOptions extends CallOptions, TapOptions {
   /** Base URLs by route (`anthropic`, `openai`), in place of wherever the agent was going. */
   readonly upstreams?: Readonly<Record<string, string | undefined>>
   /** Where the agent's output goes. The default is nowhere. */

@@ -13,6 +13,7 @@ import { runSession } from "../session/session.ts"
 import { readProjectConfig } from "../store/config.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId, scanRuns } from "../store/runs.ts"
+import { chooseTaps } from "../taps/choices.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
 
 export interface RecordOptions extends SessionOptions {
@@ -50,6 +51,7 @@ export const record = Effect.fnUntraced(function* (
     combineArtifacts(choice.adapter.artifacts, readProjectConfig(project.root).artifacts),
   )
   const { root, cwd, home, env } = project
+  const taps = yield* attempt(() => chooseTaps(options, choice.adapter, cwd))
   const runId = newRunId()
   const dir = join(project.runs, runId)
   // A store that cannot be written ends the recording and not the agent. The writer says why.
@@ -68,6 +70,7 @@ export const record = Effect.fnUntraced(function* (
     io: agentIo(options, typeof stdin === "string" ? Buffer.from(stdin) : stdin ? "inherit" : "none"),
     upstreams: options.upstreams ?? {},
     without: layersTurnedOff(options),
+    taps,
     earlierRun: yield* attempt(() => earlierRecording(project)).pipe(Effect.orElseSucceed(() => undefined)),
   })
   yield* keepStore

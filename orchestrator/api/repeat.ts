@@ -2,6 +2,7 @@
 
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
+import { misuse } from "../../spec/errors.ts"
 import { eventsOf } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { pathRenames, Renames } from "../../spec/matching/renames.ts"
@@ -23,6 +24,7 @@ import type { StdinSource } from "../session/stdin.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId, openRun } from "../store/runs.ts"
 import { requireTrust, type TrustOptions } from "../store/trust.ts"
+import { chooseTaps } from "../taps/choices.ts"
 import { requireConsent } from "../workspace/consent.ts"
 import { openWorkspace } from "../workspace/open.ts"
 import type { IsolationOptions } from "../workspace/options.ts"
@@ -60,6 +62,10 @@ export const prepareRepeat = Effect.fnUntraced(function* (
   options: RepeatOptions,
   onMiss: Tape["onMiss"],
 ) {
+  if (recorded.manifest.attached)
+    return yield* misuse(
+      `That agent ran elsewhere, so orca cannot start it. Use: orca attach --replay ${recorded.manifest.id}`,
+    )
   yield* attempt(() => requireTrust(project, recorded, options))
   const { agent, place, layers } = recorded.manifest
   const adapter = yield* attempt(() => requireAdapter(agent.adapter))
@@ -68,6 +74,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     const adjusted = adapter.replayArgs?.(agent.args) ?? agent.args
     return options.serialize ? serialised(adjusted, artifacts) : adjusted
   })
+  const taps = yield* attempt(() => chooseTaps(options, adapter, project.cwd, recorded))
   const launchDir = yield* privateFolder
   const workspace = yield* openWorkspace(project, recorded, launchDir, options)
   const { site, shellMode } = workspace
@@ -109,6 +116,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
       ...LAYERS.map((layer) => layer.name).filter((layer) => !layers.includes(layer)),
       // Even with nothing to answer from, it keeps commands from running.
     ].filter((layer) => !(layer === "shim" && shell.answers)),
+    taps,
     earlierRun: recorded.dir,
     playing: {
       tape: { ...tape, speed: options.speed, ...(options.serialize && { milestones: [] }) },

@@ -6,6 +6,7 @@ import type { Run } from "../../spec/reader.ts"
 import { causeOf, type Exchange, exchangesOf, hasFailed } from "./exchanges.ts"
 import { FileCheck, type FileDifference } from "./file-check.ts"
 import { Grader } from "./grade.ts"
+import { mcpMisses } from "./mcp.ts"
 import { settledSnapshots, snapshotAt } from "./snapshots.ts"
 import { playableExchanges } from "./tape.ts"
 
@@ -128,6 +129,7 @@ export function replayReport(recorded: Run, live: Run, rules: MatchRules): Repla
     details: [
       ...details,
       ...missDetails,
+      ...mcpMisses(live.events),
       ...(unused.length > 0 ? [unusedDetail] : []),
       ...(finalFiles ?? []).slice(0, MOST_FILE_DETAILS).map((file) => fileDetail("files", "At the end", file)),
       ...notes.map(({ data }): ReplayDetail => ({ kind: "note", message: data.message })),
@@ -143,6 +145,7 @@ export function replayFailures(report: ReplayReport, recorded: Run, live: Run, s
     [report.total === 0, "the recording holds no model call"],
     [report.total > 0 && calls.every(hasFailed), "every recorded model call was an error"],
     [report.unmatched > 0, "a request was not in the recording"],
+    [mcpMisses(live.events).some(({ kind }) => kind === "unmatched"), "an MCP call was not in the recording"],
     [report.unused > 0, "the agent stopped short of the recording"],
     [report.filesMatch === false, "the final files differ"],
     [recorded.manifest.exitCode === 0 && exitCode !== 0, `the agent exited with ${exitCode}, not 0`],

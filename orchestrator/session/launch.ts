@@ -1,7 +1,7 @@
 // Asks the adapter how to start its agent.
 import { join } from "node:path"
 import { installShellHooks } from "../../services/lib/shell/hook-files.ts"
-import type { Launch, LaunchContext } from "../../spec/plugin.ts"
+import type { Launch, LaunchContext, McpHooks } from "../../spec/plugin.ts"
 import { redirectVariables } from "../adapters/base-url-variables.ts"
 import { launchFiles } from "../adapters/launch-files.ts"
 import { requireCommand } from "../adapters/locate.ts"
@@ -14,7 +14,12 @@ import { shimFolder } from "./shim-config.ts"
 export const isLive = ({ playing }: SessionPlan): boolean => playing?.tape.onMiss !== "refuse"
 
 /** The launch that comes back has a full path and a whole environment. */
-export async function prepareLaunch(plan: SessionPlan, routes: Routes, withShell: boolean): Promise<Launch> {
+export async function prepareLaunch(
+  plan: SessionPlan,
+  routes: Routes,
+  withShell: boolean,
+  mcp?: McpHooks,
+): Promise<Launch> {
   const { cwd, root, home } = plan.place
   const context: LaunchContext = {
     mode: plan.mode,
@@ -27,6 +32,7 @@ export async function prepareLaunch(plan: SessionPlan, routes: Routes, withShell
     facts: plan.playing?.recorded.agent.facts ?? {},
     state: plan.state,
     shell: withShell ? installShellHooks(shimFolder(plan.launchDir), plan.env, plan.workspace?.shellMode) : undefined,
+    mcp,
     redirect: routes.redirect,
     redirectAnyOrigin: routes.redirectAnyOrigin,
     recordedUpstream: routes.recordedUpstream,

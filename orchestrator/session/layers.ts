@@ -3,6 +3,7 @@
 import { shellLayerProblem } from "../../services/lib/shell/hook-files.ts"
 import type { FswatchConfig, ProxyConfig } from "../../spec/bus.ts"
 import { runPaths } from "../../spec/layout.ts"
+import type { TlsConfig } from "../../spec/tls.ts"
 import type { SessionPlan } from "./plan.ts"
 import type { Routes } from "./routes.ts"
 import { shimConfig } from "./shim-config.ts"
@@ -14,7 +15,7 @@ export interface Layer {
   readonly isEssential?: boolean
   /** Why it cannot work on this machine, if it cannot. */
   problem?(): string | undefined
-  configure(plan: SessionPlan, routes: Routes): unknown
+  configure(plan: SessionPlan, routes: Routes, tls: TlsConfig | undefined): unknown
 }
 
 /** In the order in which they stop. fswatch is last, so that its final snapshot follows all else. */
@@ -29,7 +30,9 @@ export const LAYERS: readonly Layer[] = [
     name: "proxy",
     captures: "model traffic",
     isEssential: true,
-    configure: (plan, { port, secret, upstreams, anyOrigin }): ProxyConfig => ({
+    configure: (plan, { port, secret, upstreams, anyOrigin }, tls): ProxyConfig => ({
+      bind: plan.remote?.bind,
+      tls,
       port,
       secret,
       routes: upstreams,

@@ -16,7 +16,7 @@ export const openingManifest = (
   plan: SessionPlan,
   launch: Launch,
   routes: Routes,
-  rest: Pick<Manifest, "startedAt" | "layers" | "git">,
+  rest: Pick<Manifest, "startedAt" | "layers" | "git" | "mcp" | "tlsHosts">,
 ): Manifest => ({
   format: FORMAT,
   id: plan.runId,
@@ -35,5 +35,6 @@ export const openingManifest = (
   },
   place: plan.place,
   routes: routes.storable,
+  attached: plan.remote && true,
   ...rest,
 })

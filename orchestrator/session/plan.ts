@@ -2,9 +2,12 @@ import type { Manifest } from "../../spec/manifest.ts"
 import type { Adapter, Artifacts, Environment, JsonObject } from "../../spec/plugin.ts"
 import type { ShellTape } from "../../spec/shell-tape.ts"
 import type { Tape } from "../../spec/tape.ts"
+import type { TlsConfig } from "../../spec/tls.ts"
+import type { TapChoices } from "../taps/choices.ts"
+import type { Listening } from "../taps/listening.ts"
 import type { Workspace } from "../workspace/workspace.ts"
 import type { AgentIo } from "./agent.ts"
-import type { Upstreams } from "./routes.ts"
+import type { Routes, Upstreams } from "./routes.ts"
 
 /** One run of an agent under orca. A recording has no tape; a replay and a fork have one. */
 export interface SessionPlan {
@@ -30,6 +33,9 @@ export interface SessionPlan {
   readonly upstreams: Upstreams
   /** The layers that the user turned off. */
   readonly without: readonly string[]
+  readonly taps?: TapChoices
+  /** For an agent that runs elsewhere. `serve` takes the place of its run. */
+  readonly remote?: Listening & { serve(routes: Routes, tls: TlsConfig | undefined): Promise<void> }
   /** The folder of an earlier run with which to share snapshots. */
   readonly earlierRun?: string
   readonly playing?: { readonly tape: Tape; readonly shell: ShellTape; readonly recorded: Manifest }

@@ -21,7 +21,7 @@ function asProviderExpects(route: string, url: URL): URL {
   return url
 }
 
-function parseUpstream(route: string, text: string): URL {
+export function parseUpstream(route: string, text: string): URL {
   const url = URL.parse(text.trim())
   if (url?.protocol === "http:" || url?.protocol === "https:") return url
   throw misuse(`The ${route} base URL must begin with http:// or https://.`)
@@ -38,6 +38,8 @@ export class Routes {
     readonly port: number,
     private readonly chosen: Upstreams,
     private readonly recorded: Upstreams = {},
+    /** Where the agent finds the proxy. */
+    readonly origin: string = `http://127.0.0.1:${port}`,
   ) {}
 
   readonly redirect = (route: string, upstream: string): string => {
@@ -47,7 +49,7 @@ export class Routes {
       ? asProviderExpects(provider, parseUpstream(provider, chosen))
       : parseUpstream(route, this.recorded[route] ?? upstream)
     this.upstreams[route] = url.href
-    return `http://127.0.0.1:${this.port}/${this.secret}/${route}${url.pathname.replace(/\/+$/, "")}${url.search}`
+    return `${this.origin}/${this.secret}/${route}${url.pathname.replace(/\/+$/, "")}${url.search}`
   }
 
   readonly redirectAnyOrigin = (): string => {

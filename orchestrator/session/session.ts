@@ -9,6 +9,8 @@ import type { Manifest } from "../../spec/manifest.ts"
 import { toStored } from "../../spec/wire/encoding.ts"
 import { agentVersion } from "../adapters/locate.ts"
 import { attempt } from "../attempt.ts"
+import { runToItsEnd } from "../taps/ending.ts"
+import { openTaps } from "../taps/taps.ts"
 import type { AgentExit } from "./agent.ts"
 import { isLive, prepareLaunch } from "./launch.ts"
 import { LAYERS } from "./layers.ts"
@@ -59,16 +61,28 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     Effect.map(superviseWorker(layer.name, crew), (worker) => ({ layer, worker })),
   )
 
-  const routes = new Routes(yield* attempt(freePort), plan.upstreams, isLive(plan) ? {} : plan.playing?.recorded.routes)
-  const [launch, git] = yield* attempt(() =>
+  const routes = new Routes(
+    plan.remote?.port ?? (yield* attempt(freePort)),
+    plan.upstreams,
+    isLive(plan) ? {} : plan.playing?.recorded.routes,
+    plan.remote?.origin,
+  )
+  const taps = yield* openTaps(plan, routes, crew, reporter)
+  const [prepared, git] = yield* attempt(() =>
     Promise.all([
-      prepareLaunch(plan, routes, names.includes("shim")),
+      prepareLaunch(plan, routes, names.includes("shim"), taps.mcp),
       gitState(plan.workspace?.site.repository ?? plan.place.root),
     ]),
   )
-  const manifest = openingManifest(plan, launch, routes, { startedAt, layers: names, git })
-  const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, [routes.secret]))
   reporter.report("run.start", { command: [plan.adapter.binary ?? [], plan.args].flat(), cwd: plan.place.cwd })
+  const launch = yield* taps.start(prepared)
+  const manifest = openingManifest(plan, launch, routes, {
+    startedAt,
+    layers: crew.names.slice(1),
+    git,
+    ...taps.manifest(),
+  })
+  const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, [routes.secret, ...taps.secrets()]))
   if (launch.state) reporter.report("run.state", { state: launch.state })
   for (const layer of wanted.filter((candidate) => !layers.includes(candidate))) {
     reporter.report("gap", {
@@ -78,7 +92,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   }
 
   const starts = workers.map(({ layer, worker }) =>
-    attempt(() => worker.start(layer.configure(plan, routes))).pipe(
+    attempt(() => worker.start(layer.configure(plan, routes, taps.tls))).pipe(
       Effect.catchIf(
         () => !layer.isEssential,
         ({ message }) =>
@@ -98,6 +112,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     .then((version) => (version ? writer.bus.call("amend", { agent: { ...manifest.agent, version } }) : undefined))
     .catch(() => {})
   const finish = async (exit?: AgentExit): Promise<Manifest> => {
+    await taps.stop()
     for (const { worker } of workers) await worker.stop().catch(() => {})
     if (exit) reportExit(reporter, exit)
     await Promise.all([reporter.drain(), versionNoted])
@@ -105,7 +120,9 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
       .call("seal")
       .catch((error: Error) => ({ ...manifest, status: "incomplete", problem: error.message }))
   }
-  const exit = yield* runPlannedAgent(plan, launch, routes).pipe(Effect.onError(() => Effect.promise(() => finish())))
+  const exit = yield* runToItsEnd(plan, routes, taps.tls, runPlannedAgent(plan, launch, routes)).pipe(
+    Effect.onError(() => Effect.promise(() => finish())),
+  )
   const result: SessionResult = { exit, manifest: yield* Effect.uninterruptible(attempt(() => finish(exit))) }
   return result
 }, Effect.scoped)

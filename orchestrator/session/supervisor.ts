@@ -15,7 +15,8 @@ export interface Crew {
   readonly launchDir: string
   readonly clock: Clock
   readonly env: Environment
-  readonly names: readonly string[]
+  /** A layer may join until the workers are started. */
+  readonly names: string[]
   onDeath(name: string, how: string, isRestarted: boolean): void
 }
 
@@ -31,6 +32,8 @@ export class SupervisedWorker<Calls = unknown> {
   constructor(
     readonly name: string,
     private readonly crew: Crew,
+    /** The folder of `services/` to run. */
+    private readonly program: string = name,
   ) {
     this.bus = new BusClient(busAddress(crew.launchDir, name), crew.clock)
     this.#control = this.bus as BusClient<WorkerCalls>
@@ -56,13 +59,17 @@ export class SupervisedWorker<Calls = unknown> {
 
   #spawn(): ChildProcess {
     // Detached, so that a Ctrl-C or Ctrl-Z meant for the agent does not reach it. Its stdin closes if we die.
-    const child = spawn(process.execPath, [builtFile(`services/${this.name}/main.js`), this.crew.launchDir], {
-      cwd: "/",
-      env: { ...this.crew.env, NODE_OPTIONS: undefined },
-      detached: true,
-      windowsHide: true,
-      stdio: ["pipe", "ignore", this.crew.env.ORCA_DEBUG ? "inherit" : "ignore"],
-    })
+    const child = spawn(
+      process.execPath,
+      [builtFile(`services/${this.program}/main.js`), this.crew.launchDir, this.name],
+      {
+        cwd: "/",
+        env: { ...this.crew.env, NODE_OPTIONS: undefined },
+        detached: true,
+        windowsHide: true,
+        stdio: ["pipe", "ignore", this.crew.env.ORCA_DEBUG ? "inherit" : "ignore"],
+      },
+    )
     this.#exited = new Promise<string>((resolve) => {
       child.on("error", (error) => resolve(error.message))
       child.on("exit", (code, signal) => resolve(signal ?? `exit code ${code}`))
@@ -84,9 +91,9 @@ export class SupervisedWorker<Calls = unknown> {
   }
 }
 
-export const superviseWorker = Effect.fnUntraced(function* <Calls>(name: string, crew: Crew) {
+export const superviseWorker = Effect.fnUntraced(function* <Calls>(name: string, crew: Crew, program?: string) {
   return yield* Effect.acquireRelease(
-    Effect.sync(() => new SupervisedWorker<Calls>(name, crew)),
+    Effect.sync(() => new SupervisedWorker<Calls>(name, crew, program)),
     (worker) => Effect.promise(() => worker.kill()),
   )
 })

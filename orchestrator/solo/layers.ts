@@ -10,6 +10,9 @@ import { runAgent } from "../session/agent.ts"
 import { freePort, Routes } from "../session/routes.ts"
 import { shimFolder } from "../session/shim-config.ts"
 import { openProject, type Project } from "../store/project.ts"
+import { chooseTls } from "../taps/choices.ts"
+import { pasteLines } from "../taps/paste-lines.ts"
+import { openTls, proxyVariables } from "../taps/tls.ts"
 import { type ServiceOptions, startAlone, untilAborted } from "./solo.ts"
 
 export const proxyAlone = Effect.fnUntraced(function* (project: Project, options: ServiceOptions) {
@@ -20,9 +23,16 @@ export const proxyAlone = Effect.fnUntraced(function* (project: Project, options
     `OPENAI_BASE_URL=${routes.redirect("openai", env.OPENAI_BASE_URL || "https://api.openai.com/v1")}`,
   ])
   const { port, secret, upstreams } = routes
-  yield* startAlone(project, "proxy", options, (): ProxyConfig => ({ port, secret, routes: upstreams, rules: {} }), [
-    secret,
-  ])
+  const hosts = yield* attempt(() => chooseTls(options))
+  const tls = yield* attempt(async () => hosts && openTls(hosts, "service", options.upstreams ?? {}))
+  if (tls) variables.push(...pasteLines({ env: proxyVariables(tls, routes, env) }, tls.authority.certificate))
+  yield* startAlone(
+    project,
+    "proxy",
+    options,
+    (): ProxyConfig => ({ port, secret, routes: upstreams, rules: {}, tls }),
+    [secret],
+  )
   for (const message of variables) options.onProgress?.({ message })
   return yield* untilAborted(options)
 })

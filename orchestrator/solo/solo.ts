@@ -48,6 +48,7 @@ export const startAlone = Effect.fnUntraced(function* (
   options: ServiceOptions,
   configure: (launchDir: string) => unknown,
   secrets: readonly string[] = [],
+  program?: string,
 ) {
   const crew = yield* soloCrew(project, name, options)
   const redactor = new Redactor(newRedaction(project, secrets))
@@ -59,9 +60,9 @@ export const startAlone = Effect.fnUntraced(function* (
     attempt(() => serveBus(busAddress(crew.launchDir, "writer"), crew.clock, append)),
     (server) => Effect.sync(() => server.close()),
   )
-  const worker = yield* superviseWorker(name, crew)
+  const worker = yield* superviseWorker(name, crew, program)
   yield* Effect.acquireRelease(
-    attempt(() => worker.start(configure(crew.launchDir))),
+    attempt(async () => worker.start(await configure(crew.launchDir))),
     () => Effect.ignore(attempt(() => worker.stop())),
   )
   return crew.launchDir

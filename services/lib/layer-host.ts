@@ -26,7 +26,7 @@ function emitter(layer: CaptureLayer, { reporter, clock }: Worker): LayerContext
     const stamp = reporter.stamp(at === undefined ? undefined : momentOf(at))
     // Through JSON now, so that the layer may go on using the object, and the bus meets nothing that it cannot carry.
     const stored = JSON.parse(
-      JSON.stringify({ ...(data as object), summary: describe(data), failed: failed || undefined }),
+      JSON.stringify({ ...(data as object), summary: describe(data as never), failed: failed || undefined }),
     )
     return reporter.reportAny(type, stored, { stamp, causes })
   }

@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from "node:http"
 import type { Ending } from "../../spec/events.ts"
 import { LIMITS } from "../../spec/limits.ts"
 import type { Stamp } from "../lib/bus/reporter.ts"
+import { HOP_BY_HOP } from "../lib/http.ts"
 
 /** Keeps a body up to the size limit, and only counts the rest. */
 export class BodyCapture {
@@ -60,12 +61,6 @@ export class Answer {
     this.#elapsed = elapsed
   }
 }
-
-const HOP_BY_HOP = /^(host|connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect)$/i
-
-/** In the flat form of `rawHeaders`, which keeps their order, case and repeats. */
-export const endToEndHeaders = (raw: readonly string[]): string[] =>
-  raw.filter((_, index) => !HOP_BY_HOP.test(raw[index - (index % 2)] ?? ""))
 
 export const storedHeaders = (headers: IncomingHttpHeaders): Record<string, string> =>
   Object.fromEntries(

@@ -2,8 +2,9 @@
 import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import type { Ending } from "../../spec/events.ts"
+import { endToEndHeaders } from "../lib/http.ts"
 import type { Upstream } from "../lib/upstream.ts"
-import { type Answer, type Call, endToEndHeaders } from "./exchange.ts"
+import type { Answer, Call } from "./exchange.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
 
 export interface Forwarding {

@@ -2,18 +2,18 @@ import { once } from "node:events"
 import { createServer } from "node:http"
 import * as Effect from "effect/Effect"
 import type { ProxyCalls, ProxyConfig } from "../../spec/bus.ts"
+import { NO_TIMEOUTS } from "../lib/http.ts"
+import { parseTarget } from "../lib/secret-address.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { openUpstream } from "../lib/upstream.ts"
-import { parseTarget } from "./address.ts"
 import { handleCall } from "./handler.ts"
 import { originIn, originPool } from "./origins.ts"
 import { Playback } from "./playback.ts"
 import { Recorder } from "./recorder.ts"
 import { declineUpgrade } from "./respond.ts"
+import type { Interceptor } from "./tls/intercept.ts"
+import { interceptTls } from "./tls/start.ts"
 import { announceTurns } from "./turns.ts"
-
-// A model may think in silence for longer than any default allows, and only the agent may decide to give up.
-const NO_TIMEOUTS = { requestTimeout: 0, headersTimeout: 0, keepAliveTimeout: 0, noDelay: true }
 
 const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) {
   const { port, secret, routes, rules, tape } = config
@@ -28,6 +28,7 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
 
   const openOrigin = originPool()
   const server = createServer(NO_TIMEOUTS, async (request, response) => {
+    if (interceptor?.takes(request, response)) return
     const target = parseTarget(request.url ?? "", secret)
     const origin = target && config.anyOrigin ? originIn(target.route) : undefined
     const upstream = origin ? await openOrigin(origin) : target && upstreams.get(target.route)
@@ -35,8 +36,9 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
     else response.writeHead(403, { connection: "close" }).end("This is an orca proxy, and that is not its address.\n")
   })
   server.on("upgrade", (_request, socket) => declineUpgrade(socket))
+  const interceptor: Interceptor | undefined = yield* interceptTls(config, worker, server, upstreams)
   yield* Effect.acquireRelease(
-    Effect.promise(() => once(server.listen(port, "127.0.0.1"), "listening")),
+    Effect.promise(() => once(server.listen(port, config.bind ?? "127.0.0.1"), "listening")),
     () =>
       Effect.sync(() => {
         server.close().closeAllConnections()

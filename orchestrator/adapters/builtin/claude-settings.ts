@@ -19,7 +19,7 @@ export interface ClaudeSettings {
   readonly env: Environment
 }
 
-const readJson = (path: string): unknown =>
+export const readJson = (path: string): unknown =>
   existsSync(path) ? parseJson(new TextDecoder().decode(readFileSync(path))) : undefined
 
 function takeSettingsFlag({ args, cwd }: LaunchContext): Pick<ClaudeSettings, "args" | "given"> {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { asObject, defineAdapter, type Environment, FAKE_KEY } from "../../../spec/plugin.ts"
+import { withTeedServers } from "./claude-mcp.ts"
 import { claudeRules } from "./claude-rules.ts"
 import { configFolder, readClaudeSettings } from "./claude-settings.ts"
 
@@ -42,7 +43,7 @@ export const claude = defineAdapter({
     const isPresent = CREDENTIALS.some((name) => user.env[name]) || existsSync(stored) || process.platform === "darwin"
     return { isPresent, files: [stored] }
   },
-  prepare(context) {
+  async prepare(context) {
     const { args, given, env } = readClaudeSettings(context)
     const facts = { login: context.facts.login ?? CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN" }
     const userPrefix = env.CLAUDE_CODE_SHELL_PREFIX
@@ -62,7 +63,7 @@ export const claude = defineAdapter({
     )
     return {
       command: "claude",
-      args: ["--settings", settings, ...args],
+      args: await withTeedServers(context, ["--settings", settings, ...args], given),
       env: { ...ours, ...(!context.live && madeUpLogin(facts.login)) },
       facts,
     }

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { asObject, asString, defineAdapter, type JsonObject, misuse, passKey } from "../../../spec/plugin.ts"
 import { readCodexConfig } from "./codex-config.ts"
 import { authFile, currentLogin, type Login, loginAsRecorded } from "./codex-login.ts"
+import { mcpOverrides } from "./codex-mcp.ts"
 import { codexRules } from "./codex-rules.ts"
 import { OPENAI } from "./providers.ts"
 
@@ -42,6 +43,7 @@ export const codex = defineAdapter({
     const hook = context.shell?.env.BASH_ENV
     const ours = [
       `${setting}=${JSON.stringify(context.redirect("openai", url || (login === "chatgpt" ? CHATGPT : OPENAI)))}`,
+      ...(await mcpOverrides(context, config)),
       // Set by policy, since the user's policy may keep variables from commands.
       ...(hook ? [`shell_environment_policy.set.BASH_ENV=${JSON.stringify(hook)}`] : []),
     ]

@@ -2,6 +2,7 @@ import type { RecordResult } from "../../api/index.ts"
 import { attached, defineCommand, optionalArgument, toggle, upstreamFlags } from "../command.ts"
 import { totalsLine, warningLines } from "../render/run.ts"
 import { bold, cyan, dim, type Text } from "../render/text.ts"
+import { recordTapFlags } from "../tap-flags.ts"
 import { print } from "../terminal.ts"
 
 const summaryText = (result: RecordResult): Text => [
@@ -23,14 +24,16 @@ export const record = defineCommand("record", {
       "The adapter, such as claude or codex; by default, detected. Its arguments go after --",
     ),
     upstreams: upstreamFlags,
+    taps: recordTapFlags,
     noFs: toggle("no-fs", "Take no snapshots of the files"),
     noShell: toggle("no-shell", "Do not record shell commands"),
   },
-  async run({ agent, upstreams, noFs, noShell }, invocation) {
+  async run({ agent, upstreams, taps, noFs, noShell }, invocation) {
     const options = {
       args: invocation.trailing,
       stdin: { inherit: true },
       upstreams,
+      ...taps,
       fs: !noFs,
       shell: !noShell,
     } as const

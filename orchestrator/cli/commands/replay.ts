@@ -2,6 +2,7 @@ import { Flag } from "effect/cli"
 import { attached, defineCommand, optional, runArgument, toggle, upstreamFlags } from "../command.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { replayText } from "../render/replay.ts"
+import { repeatTapFlags } from "../tap-flags.ts"
 import { trustFlag } from "../trust.ts"
 
 export const replay = defineCommand("replay", {
@@ -19,6 +20,7 @@ export const replay = defineCommand("replay", {
     loose: toggle("loose", "Send requests that the recording cannot answer to the live model"),
     serialize: toggle("serialize", "Run a pipeline with one worker, in whatever order that gives"),
     upstreams: upstreamFlags,
+    ...repeatTapFlags,
     trusting: trustFlag,
     noTrace: toggle("no-trace", "Keep no run of the replay itself"),
   },

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline"
 import { Argument, Flag } from "effect/cli"
 import { attached, defineCommand, optional, optionalArgument, upstreamFlags } from "../command.ts"
+import { recordTapFlags, tlsFlags } from "../tap-flags.ts"
 import { print, printJson } from "../terminal.ts"
 
 async function* stdinLines(): AsyncGenerator<string> {
@@ -13,14 +14,20 @@ export const service = defineCommand("service", {
     "orca service proxy --port 8080",
     "orca service fswatch src",
     "orca service shim -- npm test",
+    "orca service mcptee --mcp-config .mcp.json",
+    "orca service structure -- python app.py",
     "orca service writer < events.jsonl",
   ],
   takesTrailing: true,
   input: {
-    name: Argument.String("name").pipe(Argument.withDescription("proxy, fswatch, shim or writer")),
+    name: Argument.String("name").pipe(
+      Argument.withDescription("proxy, fswatch, shim, mcptee, structure, writer, or the path of a layer's module"),
+    ),
     folder: optionalArgument("folder", "The folder for fswatch to watch"),
     port: optional(Flag.Int("port"), "The port for the proxy to listen on"),
     upstreams: upstreamFlags,
+    ...tlsFlags,
+    mcpConfig: recordTapFlags.mcpConfig,
   },
   async run({ name, folder, ...options }, invocation) {
     const events: unknown[] = []

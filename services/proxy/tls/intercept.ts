@@ -104,8 +104,10 @@ export class Interceptor {
       if (status !== 200) socket.destroySoon()
     }
     const origin = originOf(request)
-    if (!this.#isAuthorised(request)) return answer(407)
-    if (!origin) return answer(400)
+    if (!origin || !this.#isAuthorised(request)) {
+      answer(origin ? 407 : 400)
+      return
+    }
     const target = targetOf(origin)
     socket.unshift(head)
     if (["127.0.0.1", "localhost"].includes(target.host) && target.port === socket.localPort) {

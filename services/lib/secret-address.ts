@@ -1,9 +1,13 @@
 import { timingSafeEqual } from "node:crypto"
 
+export function isSameSecret(given: string, secret: string): boolean {
+  const [theirs, ours] = [Buffer.from(given), Buffer.from(secret)]
+  return theirs.length === ours.length && timingSafeEqual(theirs, ours)
+}
+
 /** Splits `/<secret>/<route>/<path>`. Undefined unless the secret is this run's. */
 export function parseTarget(url: string, secret: string): { route: string; path: string } | undefined {
   const [, given = "", route = "", rest = ""] = /^\/([^/]+)\/([^/?]+)(.*)$/.exec(url) ?? []
-  const [theirs, ours] = [Buffer.from(given), Buffer.from(secret)]
-  if (theirs.length !== ours.length || !timingSafeEqual(theirs, ours)) return undefined
+  if (!isSameSecret(given, secret)) return undefined
   return { route, path: rest.startsWith("/") ? rest : `/${rest}` }
 }

@@ -5,6 +5,7 @@ import type { Environment } from "../../spec/plugin.ts"
 import type { Checkpoint } from "../projections/snapshots.ts"
 import type { ServiceOptions, ServiceResult } from "../solo/solo.ts"
 import type { Project } from "../store/project.ts"
+import type { AttachOptions, AttachResult } from "./attach.ts"
 import type { BisectOptions, BisectResult } from "./bisect.ts"
 import type { CheckoutOptions, CheckoutResult } from "./checkout.ts"
 import type { ContextOptions, ContextResult, SystemPromptOptions, SystemPromptResult } from "./context.ts"
@@ -55,6 +56,11 @@ export class Orca {
   /** Writes the workspace as it was at any step into a new folder, or brings one file back. */
   checkout(run: string | undefined, options: CheckoutOptions): Promise<CheckoutResult> {
     return this.#run(async (project) => (await import("./checkout.ts")).checkout(project, run, options))
+  }
+
+  /** Holds the proxy open for an agent that runs elsewhere, until the signal aborts. */
+  attach(options: AttachOptions): Promise<AttachResult> {
+    return this.#run(async (project) => (await import("./attach.ts")).attach(project, options))
   }
 
   /** The project's runs, newest first. */

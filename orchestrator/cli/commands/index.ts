@@ -1,4 +1,5 @@
 import type { OrcaCommand } from "../command.ts"
+import { attach } from "./attach.ts"
 import { bisect } from "./bisect.ts"
 import { checkout } from "./checkout.ts"
 import { checkpoints } from "./checkpoints.ts"
@@ -20,7 +21,7 @@ import { why } from "./why.ts"
 export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, ...OrcaCommand[]] }[] = [
   { group: "Get started", commands: [quickstart, doctor] },
 
-  { group: "Run", commands: [record, replay, checkout] },
+  { group: "Run", commands: [record, attach, replay, checkout] },
 
   { group: "Try another model", commands: [setup, models] },
 

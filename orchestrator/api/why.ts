@@ -12,7 +12,7 @@ import { type Blame, blamesOf } from "../projections/blame.ts"
 import { type Explanation, explain, type Quote } from "../projections/explanation.ts"
 import { isWithin, stepsNaming } from "../projections/filters.ts"
 import { blameForLine, lineBefore, movedTo, traceLine } from "../projections/line-history.ts"
-import { shellQuote } from "../projections/shell-words.ts"
+import { pathArgument } from "../projections/shell-words.ts"
 import { projectPath } from "../store/paths.ts"
 import type { Project } from "../store/project.ts"
 import { findRun, scanRuns } from "../store/runs.ts"
@@ -69,14 +69,18 @@ const onDisk = ({ root }: Project, path: string): Buffer | undefined =>
 /** A fork or a replay changed a workspace of its own, of which the files on disk say nothing. */
 const workedOnDisk = ({ manifest }: Run): boolean => manifest.mode === "record"
 
-const restoreCommand = (project: Project, { manifest }: Run, seq: number, path: string): string =>
-  `orca checkout ${manifest.id} --at ${seq} --file ${shellQuote(relative(project.cwd, join(project.root, path)))}`
+/** A file that is there now may hold later work, so its old version goes into a folder beside it. */
+function restoreCommand({ root, cwd }: Project, { manifest }: Run, seq: number, path: string): string {
+  const folder = existsSync(join(root, path)) ? ` at-${seq}` : ""
+  return `orca checkout ${manifest.id} --at ${seq} --file ${pathArgument(relative(cwd, join(root, path)))}${folder}`
+}
 
-function answer({ project }: Question, run: Run, blame: Blame, note: string | null = null): WhyResult {
+function answer({ project, path: asked }: Question, run: Run, blame: Blame, note: string | null = null): WhyResult {
   const { change, before } = blame
   const { path, status, diff } = change.data
   const explanation = explain(run, blame)
   const { id } = run.manifest
+  const isGoneFolder = isWithin(path, asked) && !existsSync(join(project.root, asked))
   return {
     ...{ path, line: null, lineText: null, runId: id, note, namedBy: [] },
     ...explanation,
@@ -87,7 +91,8 @@ function answer({ project }: Question, run: Run, blame: Blame, note: string | nu
       movedTo: movedTo(blamesOf(run), blame)?.change.data.path,
       diff,
     },
-    restore: before && status !== "added" ? restoreCommand(project, run, before.seq, path) : null,
+    restore:
+      before && status !== "added" ? restoreCommand(project, run, before.seq, isGoneFolder ? asked : path) : null,
     fork: explanation.requestSeq === null ? null : `orca fork ${id} --from ${explanation.requestSeq}`,
   }
 }
@@ -196,6 +201,13 @@ export function why(project: Project, target: string, name: string | undefined):
   const named = findRun(project, name)
   const recordings = (): string[] =>
     scanRuns(project).runs.flatMap(({ dir, manifest }) => (manifest.mode === "record" ? dir : []))
-  const question = { project, path: projectPath(project, typed), dirs: name === undefined ? recordings() : [named] }
-  return line === undefined ? whyFile(question) : whyLine(question, Number(line))
+  const dirs = name === undefined ? recordings() : [named]
+  const ask = (path: string): WhyResult =>
+    line === undefined ? whyFile({ project, path, dirs }) : whyLine({ project, path, dirs }, Number(line))
+  const result = ask(projectPath(project, typed))
+  // orca prints paths from the project's top folder, and one of those may be pasted in any subfolder.
+  const isFromTop = project.cwd !== project.root && !/^[./]/.test(typed) && !existsSync(resolve(project.cwd, typed))
+  const fromTop =
+    result.author === "unknown" && isFromTop ? ask(projectPath({ ...project, cwd: project.root }, typed)) : undefined
+  return fromTop && fromTop.author !== "unknown" ? fromTop : result
 }

@@ -81,7 +81,7 @@ export const blamesOf = perObject(({ events, manifest }: Run): Blame[] => {
   const { commandsOfCall, resultOfCall } = linksOf(events)
   const changes = groupBy(eventsOf(events, "fs.change"), causeOf)
   const reachOf = ({ call, shell }: Actor, target: Target): Reach => {
-    if (shell) return lineReach(shell.command.data.command, target)
+    if (shell) return lineReach(shell.command.data.command, { ...target, cwd: shell.command.data.cwd })
     if (!call) return REACH.none
     const reach = callReach(call, target, commandsOfCall.has(call.id))
     const result = resultOfCall.get(call.id)?.data
@@ -96,11 +96,12 @@ export const blamesOf = perObject(({ events, manifest }: Run): Blame[] => {
     if (!isEvent(after, "fs.snapshot")) continue
     while ((waiting.at(-1)?.from ?? Infinity) < after.clock) open.push(waiting.pop() as Span)
     for (const change of changes.get(after.id) ?? []) {
-      const target = { file: `${manifest.place.root}/${change.data.path}`, isDeleted: change.data.status === "deleted" }
+      const { root, cwd } = manifest.place
+      const target = { root, cwd, path: change.data.path, isDeleted: change.data.status === "deleted" }
       const time = changedAt(change, before, after) ?? Infinity
       const suspects = open
         .map((span) => ({ ...span, reach: reachOf(span, target) }))
-        .filter((span) => span.reach > REACH.possible || (span.reach === REACH.possible && time >= startedAt(span)))
+        .filter((span) => span.reach === REACH.names || (span.reach > REACH.none && Math.floor(time) > startedAt(span)))
         .sort((a, b) => b.reach - a.reach || a.until - b.until || b.event.seq - a.event.seq)
       blames.push({ change, before, after, suspects })
     }

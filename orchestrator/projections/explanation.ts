@@ -4,7 +4,7 @@ import type { Run } from "../../spec/reader.ts"
 import { type Actor, BLAME_RULES, type Blame } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
 import { compactionsOf } from "./compactions.ts"
-import { causeOf, type ModelExchange } from "./exchanges.ts"
+import { causeOf, hasFailed, type ModelExchange } from "./exchanges.ts"
 import { linksOf, outputOf, promptIn, type ToolCall } from "./links.ts"
 import { REACH } from "./reach.ts"
 import { type Thread, threadsByEvent } from "./threads.ts"
@@ -80,6 +80,14 @@ function lastPrompt({ events }: Run, turns: readonly ModelExchange[]): Quote | n
   return firstQuote(turns, (turn) => (own.has(turn) ? undefined : { seq: turn.request.seq, text: promptIn(turn) }))
 }
 
+/** The last turns that were fresh in the model's mind: none from before the prompt, or from before a compaction. */
+function recentTurns({ events }: Run, history: readonly ModelExchange[]): ModelExchange[] {
+  const compacted = new Set(compactionsOf(events).map(({ after }) => after))
+  const latest = history.filter((turn) => !hasFailed(turn)).slice(0, RECENT_TURNS)
+  const opening = latest.findIndex((turn) => compacted.has(turn) || promptIn(turn) !== "")
+  return opening < 0 ? latest : latest.slice(0, opening + 1)
+}
+
 export function explain(run: Run, { suspects }: Pick<Blame, "suspects">): Explanation {
   const { turns, turnOf, byId } = linksOf(run.events)
   const describe = describerOf(run)
@@ -97,8 +105,7 @@ export function explain(run: Run, { suspects }: Pick<Blame, "suspects">): Explan
   let [top, topHistory] = [thread, history]
   for (; top?.startedBy; top = top.parent) topHistory = upTo(top.parent, turnOf.get(top.startedBy.id))
   const task = thread?.startedBy && lastPrompt(run, history)
-  const sincePrompt = history.findIndex((earlier) => promptIn(earlier) !== "") + 1
-  const recent = call ? history.slice(0, Math.min(sincePrompt || RECENT_TURNS, RECENT_TURNS)) : []
+  const recent = call ? recentTurns(run, history) : []
   const line = shell?.command.data.command ?? (call && commandLineOf(call))
 
   return {

@@ -73,7 +73,7 @@ export function filterOf(
 export function stepsNaming(run: Run, path: string): { seq: number; text: string }[] {
   const { commandsOfCall, commandOf } = linksOf(run.events)
   const describe = describerOf(run)
-  const target = { file: `${run.manifest.place.root}/${path}`, isDeleted: false }
+  const target = { root: run.manifest.place.root, path, isDeleted: false }
   const reachOf = (event: TraceEvent): number => {
     if (isEvent(event, "tool.call")) return callReach(event, target, commandsOfCall.has(event.id))
     return isEvent(event, "shell.command") && commandOf.has(event.id)

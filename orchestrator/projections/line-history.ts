@@ -68,6 +68,12 @@ const movedFrom = (blames: readonly Blame[], to: Blame): Blame | undefined =>
 export const movedTo = (blames: readonly Blame[], from: Blame): Blame | undefined =>
   from.change.data.status === "deleted" ? blames.find((to) => isMove(from, to)) : undefined
 
+/** What an editing tool was given to write, without the path and the text that it replaces. */
+const newTexts = (input: unknown): string[] =>
+  typeof input === "object" && input !== null
+    ? Object.entries(input).flatMap(([field, value]) => (/^old|path$|^command$/i.test(field) ? [] : newTexts(value)))
+    : textsIn(input)
+
 /** An edit may give only the end of its first line and the start of its last. One that gives nothing cuts text out. */
 function supplies(input: string, line: string): boolean {
   const pieces = input.split(/\n|\\n/).map((piece) => piece.trim())
@@ -87,7 +93,7 @@ export function blameForLine(blame: Blame, text: string): Blame {
   const holding = blame.suspects.filter(({ call, shell }) =>
     shell
       ? shell.command.data.command.includes(line)
-      : textsIn(call?.data.input).some((input) => supplies(input, line)),
+      : newTexts(call?.data.input).some((input) => supplies(input, line)),
   )
   if (holding.length > 0) return { ...blame, suspects: holding }
   // A program can write text that its command line does not hold.

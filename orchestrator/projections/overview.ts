@@ -45,7 +45,8 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
       const prompt = summaries.has(turn) || (compaction && !turn.parent) ? "" : oneLine(promptIn(turn))
       if (!compaction) return prompt ? shown(event, { what: "prompt", detail: prompt }) : undefined
       const sizes = `${compaction.before.request.data.messageCount} messages became ${event.data.messageCount}`
-      return shown(event, { what: "compacted", detail: joined(sizes, prompt) })
+      const loss = compaction.summary ? "earlier messages gave way to a summary" : sizes
+      return shown(event, { what: "compacted", detail: joined(loss, prompt) })
     }
     if (isEvent(event, "model.response") && turn) {
       if (describe(event).failed || event.data.stop === "length") return shown(event)

@@ -10,9 +10,12 @@ export const REACH = { none: 0, possible: 1, covers: 2, names: 3 } as const
 export type Reach = (typeof REACH)[keyof typeof REACH]
 
 export interface Target {
-  /** Absolute, as at the time of the recording. */
-  readonly file: string
+  /** The project's top folder at the time of the recording, and the file's path from there. */
+  readonly root: string
+  readonly path: string
   readonly isDeleted: boolean
+  /** Where the command or tool began, if that is known. */
+  readonly cwd?: string
 }
 
 const strongest = (reaches: readonly Reach[]): Reach => reaches.reduce((a, b) => Math.max(a, b) as Reach, REACH.none)
@@ -26,20 +29,26 @@ function fitsSegment(pattern: string, name: string): boolean {
   return pieces.every((piece) => name.includes(piece))
 }
 
-/** A command may have changed folder first, so a relative word counts wherever it fits in the path. */
-function wordReach(word: string, file: string): Reach {
-  if (/[$~{[]/.test(word) && !file.endsWith(word)) return REACH.possible
-  const wanted = posix
-    .normalize(word)
+const segmentsOf = (path: string): string[] =>
+  posix
+    .normalize(path)
     .split("/")
     .filter((segment) => !/^(\.{0,2}|\*\*)$/.test(segment))
-  if (wanted.length === 0) return word === "" ? REACH.none : REACH.possible
-  const segments = file.split("/")
-  const at = segments.findLastIndex((_, start) =>
-    wanted.every(
-      (pattern, index) => start + index < segments.length && fitsSegment(pattern, segments[start + index] ?? ""),
-    ),
-  )
+
+/** With no known folder to start from, a relative word counts wherever it fits in the path. */
+function wordReach(word: string, { root, path, cwd }: Target): Reach {
+  const segments = segmentsOf(`${root}/${path}`)
+  if (/[$~{[]/.test(word) && !`/${path}`.endsWith(`/${word}`) && !word.endsWith(`/${path}`)) return REACH.possible
+  if (segmentsOf(word).length === 0) return word === "" ? REACH.none : REACH.possible
+  const isAnchored = cwd !== undefined && `${cwd}/`.startsWith(`${root}/`) && !word.includes("**")
+  const full = isAnchored ? posix.resolve(cwd, word) : word
+  const wanted = segmentsOf(full)
+  const earliest = /^(\/|\.\.)/.test(full) ? 0 : segmentsOf(root).length
+  const fitsAt = (start: number): boolean =>
+    start >= earliest &&
+    start + wanted.length <= segments.length &&
+    wanted.every((pattern, index) => fitsSegment(pattern, segments[start + index] ?? ""))
+  const at = segments.findLastIndex((_, start) => fitsAt(start))
   if (at < 0) return REACH.none
   return at + wanted.length === segments.length && !/[*?]/.test(word) ? REACH.names : REACH.covers
 }
@@ -48,18 +57,19 @@ function wordReach(word: string, file: string): Reach {
 const FILE_PROGRAM = /^(rm|rmdir|unlink|shred|mv|cp|ln|touch|mkdir|tee|truncate|chmod|sed|sort)$/
 const REMOVER = /^(rm|rmdir|unlink|shred|mv)$/
 
-function commandReach(command: SimpleCommand, { file, isDeleted }: Target): Reach {
-  const written = isDeleted ? REACH.none : strongest(command.outputs.map((word) => wordReach(word, file)))
+function commandReach(command: SimpleCommand, target: Target): Reach {
+  const { isDeleted } = target
+  const written = isDeleted ? REACH.none : strongest(command.outputs.map((word) => wordReach(word, target)))
   if (onlyReads(command)) return written
   const { program, args } = command
   const words = args.filter((arg) => !arg.startsWith("-"))
   if (FILE_PROGRAM.test(program)) {
     if (isDeleted && !REMOVER.test(program)) return REACH.none
     const changed = program === "cp" ? words.slice(-1) : words
-    return strongest([written, ...changed.map((word) => wordReach(word, file))])
+    return strongest([written, ...changed.map((word) => wordReach(word, target))])
   }
   const mentioned = words.flatMap((word) => word.split(/['"\s(),=]+/))
-  const named = strongest(mentioned.map((word) => wordReach(word, file)))
+  const named = strongest(mentioned.map((word) => wordReach(word, { ...target, cwd: undefined })))
   // `node app.js` names a file that it only reads, so a name counts in full only beside a sign of writing.
   const writes = /\b(rm|mv|delete|unlink|remove|write|fix|restore|checkout|patch|open)|(^| )-\w*[iwo]\b/i
   return strongest([written, REACH.possible, writes.test([program, ...args].join(" ")) ? named : REACH.none])
@@ -68,8 +78,9 @@ function commandReach(command: SimpleCommand, { file, isDeleted }: Target): Reac
 const PATCHED_FILE = /\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)(?=\n|\\n|$)/g
 export const patchedFiles = (text: string): string[] => [...text.matchAll(PATCHED_FILE)].map((match) => match[1] ?? "")
 
-export function lineReach(line: string, target: Target): Reach {
-  const patched = patchedFiles(line).map((path) => wordReach(path, target.file))
+export function lineReach(line: string, given: Target): Reach {
+  const target = /\b(cd|pushd)\b/.test(line) ? { ...given, cwd: undefined } : given
+  const patched = patchedFiles(line).map((path) => wordReach(path, target))
   return strongest([...patched, ...simpleCommands(line).map((command) => commandReach(command, target))])
 }
 
@@ -104,13 +115,12 @@ export function onlyLooks(call: ToolCall): boolean {
 export function callReach(call: ToolCall, target: Target, ranCommands: boolean): Reach {
   if (onlyLooks(call) || FILELESS_TOOL.test(ownName(call))) return REACH.none
   const edited = editedFiles(call)
-  const named = strongest(
-    edited.map((path) => (wordReach(path, target.file) === REACH.names ? REACH.names : REACH.none)),
-  )
+  const named = strongest(edited.map((path) => (wordReach(path, target) === REACH.names ? REACH.names : REACH.none)))
   if (named || ranCommands) return named
   const line = commandLineOf(call)
-  if (line !== undefined) return lineReach(line, target)
-  if (edited.length > 0) return edited.some((path) => wordReach(path, target.file)) ? REACH.possible : REACH.none
-  const isMentioned = textsIn(call.data.input).some((text) => wordReach(text, target.file) === REACH.names)
+  // A shell tool may keep a folder of its own, or be given one.
+  if (line !== undefined) return lineReach(line, { ...target, cwd: undefined })
+  if (edited.length > 0) return edited.some((path) => wordReach(path, target)) ? REACH.possible : REACH.none
+  const isMentioned = textsIn(call.data.input).some((text) => wordReach(text, target) === REACH.names)
   return isMentioned ? REACH.covers : REACH.possible
 }

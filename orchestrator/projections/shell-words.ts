@@ -21,6 +21,8 @@ export function simpleCommands(line: string): SimpleCommand[] {
   const commands: { words: string[]; outputs: string[] }[] = [{ words: [], outputs: [] }]
   let isRedirected = false
   for (const token of line.replace(HERE_DOCUMENT, "$1").match(TOKEN) ?? []) {
+    // What a substitution gives is as unknown as a variable.
+    if (token === "$(" || token === "`") commands.at(-1)?.[isRedirected ? "outputs" : "words"].push("$")
     if (SEPARATOR.test(token)) commands.push({ words: [], outputs: [] })
     else if (isRedirected) commands.at(-1)?.outputs.push(unquote(token))
     else if (!/^[\d&]?>/.test(token)) commands.at(-1)?.words.push(unquote(token))
@@ -37,7 +39,7 @@ export function simpleCommands(line: string): SimpleCommand[] {
 }
 
 const READERS = new Set([
-  ...["", ":", "[", "[[", "}", "fi", "done", "for", "cd", "pwd", "export", "set", "exit", "true", "false", "test"],
+  ...["", "$", ":", "[", "[[", "}", "fi", "done", "for", "cd", "pwd", "export", "set", "exit", "true", "false", "test"],
   ...["cat", "head", "tail", "less", "nl", "wc", "ls", "tree", "stat", "file", "du", "df", "which", "type", "date"],
   ...["grep", "egrep", "rg", "ag", "cut", "tr", "diff", "cmp", "jq", "echo", "printf", "seq", "sleep", "wait"],
   ...["basename", "dirname", "realpath", "whoami", "uname", "ps", "read"],
@@ -55,6 +57,8 @@ export function onlyReads({ program, args }: SimpleCommand): boolean {
 export const changesNothing = (line: string): boolean =>
   simpleCommands(line).every((command) => onlyReads(command) && command.outputs.length === 0)
 
-/** One word for a POSIX shell. */
-export const shellQuote = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
+/** A path as one word for a POSIX shell, which no command takes for a flag. */
+export function pathArgument(path: string): string {
+  const word = path.replace(/^-/, "./-")
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
+}

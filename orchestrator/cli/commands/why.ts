@@ -41,7 +41,7 @@ function whyText(result: WhyResult, columns: number | undefined): Text {
     ...[caveat(result), note].flatMap((sentence) => sentence ?? []),
     ...(facts.length > 0 ? ["", ...factLines(facts, columns)] : []),
     ...nextSteps([
-      [change?.status === "modified" ? "Get the file as it was" : "Get it back", restore],
+      [change?.status === "modified" ? "Get the old version" : "Get it back", restore],
       ["Fork just before", fork],
     ]),
   ]

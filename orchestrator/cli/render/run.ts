@@ -1,5 +1,5 @@
 import type { Finding, ShowResult, TimelineRow } from "../../api/index.ts"
-import { shellQuote } from "../../projections/shell-words.ts"
+import { pathArgument } from "../../projections/shell-words.ts"
 import type { RunSummary } from "../../projections/summary.ts"
 import { oneLine } from "../../projections/wording.ts"
 import { dollars } from "./money.ts"
@@ -45,7 +45,7 @@ export function rowCells(row: TimelineRow, above: TimelineRow | undefined): [str
 function nextStep({ kind, seq, paths }: Finding, runId: string): string | undefined {
   if (kind === "tests-failing") return `orca graph ${runId} --to ${seq}`
   if (kind === "compacted") return `orca context ${runId} --at ${seq}`
-  return paths?.[0] === undefined ? undefined : `orca why ${shellQuote(paths[0])} ${runId}`
+  return paths?.[0] === undefined ? undefined : `orca why ${pathArgument(paths[0])} ${runId}`
 }
 
 /** A gap is both a warning and a finding, and is said once. */

@@ -1,0 +1,37 @@
+import fc from "fast-check"
+import { expect, test } from "vitest"
+import { diffText } from "../../services/lib/line-diff.ts"
+import type { Blame } from "./blame.ts"
+import { blameForLine, lineBefore } from "./line-history.ts"
+import { REACH } from "./reach.ts"
+
+test("every line is traced to its old number, or to the change that wrote it", () => {
+  const fates = fc.array(fc.constantFrom("kept", "kept", "kept", "kept", "kept", "added", "removed"), {
+    maxLength: 80,
+    size: "max",
+  })
+  fc.assert(
+    fc.property(fates, fc.constantFrom("\n", "\r\n"), fc.boolean(), (lines, ending, hasLastEnding) => {
+      const version = (without) => lines.flatMap((fate, index) => (fate === without ? [] : `line ${index}`))
+      const text = (rows) => rows.join(ending) + (hasLastEnding && rows.length > 0 ? ending : "")
+      const [before, after] = [version("added"), version("removed")]
+      const { diff } = diffText(text(before), text(after))
+      expect(after.map((_, index) => lineBefore(diff, index + 1))).toEqual(
+        after.map((row) => before.indexOf(row) + 1 || undefined),
+      )
+    }),
+  )
+})
+
+test("of several edits between two snapshots, a line goes to the one that holds it, and else to nobody", () => {
+  const edit = (new_string) => ({
+    reach: REACH.names,
+    call: { data: { name: "Edit", input: { file_path: "/p/a.js", old_string: "zero", new_string } } },
+  })
+  const [first, second] = [edit("a + b"), edit("two()\n  three()\n}")]
+  const blame = { suspects: [first, second] } as unknown as Blame
+  expect(blameForLine(blame, "  return a + b").suspects).toEqual([first])
+  expect(blameForLine(blame, "  three()").suspects).toEqual([second])
+  expect(blameForLine(blame, "if (x) two()").suspects).toEqual([second])
+  expect(blameForLine(blame, "// typed by hand, with zero help").suspects).toEqual([])
+})

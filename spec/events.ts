@@ -129,7 +129,7 @@ export const EVENT_DATA = {
     reason: Schema.Literals(["start", "request", "command", "change", "end"]),
     tree: ObjectId,
     changed: Count,
-    /** Modification times, in milliseconds since 1970, of the files touched since the last snapshot. */
+    /** Modification times, in milliseconds since 1970, of what was touched or deleted since the last snapshot. */
     mtimes: optional(Schema.Record(Text, Schema.Finite)),
   }),
   "fs.change": Struct({

@@ -62,13 +62,14 @@ function spansOf(events: readonly TraceEvent[]): Span[] {
   return [...ofCalls, ...ofCommands].sort((a, b) => a.from - b.from)
 }
 
-/** When the file was written, or its folder if it is gone. A time that was copied or set back says nothing. */
+/** When the file was written, or deleted alone or with a folder. A time that was copied or set back says nothing. */
 function changedAt({ data }: Change, before: Snapshot | undefined, after: Snapshot): number | undefined {
-  const folders = data.path.split("/").map((_, depth, names) => names.slice(0, depth).join("/"))
-  const times = (data.status === "deleted" ? folders : [data.path]).map((path) => after.data.mtimes?.[path])
+  const withFolders = data.path.split("/").map((_, depth, names) => names.slice(0, depth + 1).join("/"))
+  const times = (data.status === "deleted" ? withFolders : [data.path]).map((path) => after.data.mtimes?.[path])
   const time = times.findLast((candidate) => candidate !== undefined)
-  const isTelling = typeof time === "number" && !Number.isInteger(time / 1000) && before !== undefined
-  return isTelling && time >= Date.parse(before.time) - REPORTING_LAG_MS ? time : undefined
+  if (typeof time !== "number" || !before || time < Date.parse(before.time) - REPORTING_LAG_MS) return undefined
+  // Some filesystems keep only whole seconds.
+  return data.status !== "deleted" && Number.isInteger(time / 1000) ? undefined : time
 }
 
 function startedAt({ event, call }: Actor): number {

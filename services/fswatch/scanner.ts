@@ -94,11 +94,13 @@ export class Scanner {
       markChanged(folder)
   }
 
-  /** The folder's time is all that tells when an entry went, and so who can have deleted it. */
+  /** The time by which an entry had gone tells who can have deleted it. With no watcher, its folder's must do. */
   #remove(folder: Folder, name: string): void {
     folder.children.delete(name)
-    const path = diskPath(this.root, folder.path)
-    if (existsSync(path)) this.#mtimes[folder.path] = lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0
+    const [path, parent] = [childPath(folder.path, name), diskPath(this.root, folder.path)]
+    const folderTime = existsSync(parent) ? lstatSync(parent, { throwIfNoEntry: false })?.mtimeMs : undefined
+    const time = this.watcher.times.get(path) ?? folderTime
+    if (time !== undefined) this.#mtimes[path] = time
   }
 
   #read(folder: Folder, name: string, stats: Stats, deep: boolean): File | Folder | undefined {

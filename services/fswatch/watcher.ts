@@ -1,5 +1,6 @@
 import { type FSWatcher, watch } from "node:fs"
 import { pushTo } from "../../spec/collections.ts"
+import { childPath } from "../lib/snapshots/names.ts"
 import type { Folder } from "./folder.ts"
 
 /** The kernel drops events when 16,384 are queued, and Node does not say so. Half of that is reason to doubt. */
@@ -12,6 +13,9 @@ const MOST_EVENTS = 8192
 export class Watcher {
   readonly #watches = new Map<Folder, FSWatcher>()
   #changes = new Map<Folder, string[]>()
+  #heardAt = new Map<string, number>()
+  /** When each path among the changes last taken was last heard of. */
+  times: ReadonlyMap<string, number> = new Map()
   #events = 0
   #isBlind = process.platform !== "linux"
 
@@ -20,7 +24,10 @@ export class Watcher {
     try {
       const watcher = watch(path, { persistent: false }, (_kind, name) => {
         if (name === null || name.includes("\ufffd")) this.doubt()
-        else if (++this.#events < MOST_EVENTS) pushTo(this.#changes, folder, name)
+        else if (++this.#events < MOST_EVENTS) {
+          pushTo(this.#changes, folder, name)
+          this.#heardAt.set(childPath(folder.path, name), Date.now())
+        }
       })
       this.#watches.set(
         folder,
@@ -48,7 +55,9 @@ export class Watcher {
   /** What has changed since the last call, or undefined when anything may have. */
   take(): ReadonlyMap<Folder, readonly string[]> | undefined {
     const changes = this.#isBlind || this.#events >= MOST_EVENTS ? undefined : this.#changes
+    this.times = changes ? this.#heardAt : new Map()
     this.#changes = new Map()
+    this.#heardAt = new Map()
     this.#events = 0
     return changes
   }

@@ -30,6 +30,11 @@ export function stdinKind(source: StdinSource): Manifest["agent"]["stdin"] {
   return fstatSync(0).isCharacterDevice() || process.platform === "win32" ? "none" : "piped"
 }
 
+const KNOCK_EVERY_MS = 25
+
+/** Unlike a shell's pipe, a FIFO whose input has ended blocks whoever opens /dev/stdin, until a writer comes by. */
+const knock = (path: string): void => closeSync(openSync(path, constants.O_RDWR))
+
 /** Through a FIFO, because the socket that Node would make cannot be opened as /dev/stdin. */
 function relayed(path: string): AgentStdin {
   execFileSync("mkfifo", ["-m", "600", path])
@@ -39,6 +44,7 @@ function relayed(path: string): AgentStdin {
   const toAgent = new Socket({ fd: writeEnd, readable: false }).on("error", () => {})
   const chunks: Buffer[] = []
   let size = 0
+  const knocking = setInterval(() => toAgent.closed && knock(path), KNOCK_EVERY_MS).unref()
   return {
     stdio: { file: path },
     launched() {
@@ -50,6 +56,7 @@ function relayed(path: string): AgentStdin {
       })
     },
     async finish() {
+      clearInterval(knocking)
       process.stdin.unpipe().destroy()
       toAgent.destroy()
       return Buffer.concat(chunks)

@@ -1,4 +1,5 @@
 import type { Progress } from "../api/index.ts"
+import { isRelayingSignals } from "../session/signals.ts"
 import { harmless, type Text, toTerminal } from "./render/text.ts"
 
 type Stream = NodeJS.WriteStream
@@ -44,7 +45,7 @@ export function interruption(): AbortSignal {
   const controller = new AbortController()
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
     process.on(signal, () => {
-      if (process.listenerCount(signal) > 1) return
+      if (isRelayingSignals()) return
       if (controller.signal.aborted) process.exit(130)
       controller.abort()
     })

@@ -17,6 +17,10 @@ function statusOf(pid: number): { isStopped: boolean; isInForeground: boolean } 
   return { isStopped: state.startsWith("T"), isInForeground: state.includes("+") }
 }
 
+let relays = 0
+
+export const isRelayingSignals = (): boolean => relays > 0
+
 /** Returns what undoes it. */
 export function relaySignals(agent: StartedProcess): () => void {
   const relay = (signal: NodeJS.Signals): void => {
@@ -30,7 +34,9 @@ export function relaySignals(agent: StartedProcess): () => void {
   }
   for (const signal of RELAYED) process.on(signal, relay)
   process.on("SIGCHLD", followStop)
+  relays++
   return () => {
+    relays--
     for (const signal of RELAYED) process.off(signal, relay)
     process.off("SIGCHLD", followStop)
   }

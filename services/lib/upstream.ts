@@ -25,30 +25,48 @@ async function trustedRoots(): Promise<() => SecureContext> {
   }
 }
 
-async function companyProxy(url: URL): Promise<http.Agent | undefined> {
+const basicLogin = ({ username, password }: URL): string =>
+  username && `Basic ${btoa(decodeURIComponent(`${username}:${password}`))}`
+
+/**
+ * HTTPS goes through a company's proxy in a tunnel. Plain HTTP is addressed to the proxy itself, and not left to
+ * http-proxy-agent, which sends the head of a streamed request twice.
+ */
+async function firstHop(url: URL): Promise<{ hop: URL; agent?: http.Agent }> {
   const proxy = companyProxyFor(url)
-  if (proxy === "") return undefined
-  return url.protocol === "https:"
-    ? new (await import("https-proxy-agent")).default.HttpsProxyAgent(proxy, POOL)
-    : new (await import("http-proxy-agent")).default.HttpProxyAgent(proxy, POOL)
+  if (proxy === "") return { hop: url }
+  if (url.protocol === "http:") return { hop: new URL(proxy) }
+  return { hop: url, agent: new (await import("https-proxy-agent")).default.HttpsProxyAgent(proxy, POOL) }
 }
 
 /** Built on `http.request`, because `fetch` gives up on five minutes of silence, and decompresses. */
 export async function openUpstream(baseUrl: string): Promise<Upstream> {
   const url = new URL(baseUrl)
-  const client = url.protocol === "https:" ? (await import("node:https")).default : http
-  const agent = (await companyProxy(url)) ?? new client.Agent(POOL)
-  const roots = url.protocol === "https:" ? await trustedRoots() : undefined
-  const login = url.username && btoa(decodeURIComponent(`${url.username}:${url.password}`))
-  const target = { protocol: url.protocol, hostname: url.hostname.replace(/^\[|\]$/g, ""), port: url.port, agent }
+  const { hop, agent } = await firstHop(url)
+  const client = hop.protocol === "https:" ? (await import("node:https")).default : http
+  const roots = hop.protocol === "https:" ? await trustedRoots() : undefined
+  const [login, proxyLogin] = [basicLogin(url), hop !== url && basicLogin(hop)]
+  const target = {
+    protocol: hop.protocol,
+    hostname: hop.hostname.replace(/^\[|\]$/g, ""),
+    port: hop.port,
+    agent: agent ?? new client.Agent(POOL),
+    headers: { host: url.host, ...(proxyLogin && { "proxy-authorization": proxyLogin }) },
+  }
+  const prefix = hop === url ? "" : url.origin
   return {
     origin: url.origin,
     request(method, path, rawHeaders) {
-      const request = client.request({ ...target, method, path, ...(roots && { secureContext: roots() }) })
+      const request = client.request({
+        ...target,
+        method,
+        path: prefix + path,
+        ...(roots && { secureContext: roots() }),
+      })
       for (let index = 0; index < rawHeaders.length; index += 2) {
         request.appendHeader(rawHeaders[index] ?? "", rawHeaders[index + 1] ?? "")
       }
-      if (login && !request.hasHeader("authorization")) request.setHeader("authorization", `Basic ${login}`)
+      if (login && !request.hasHeader("authorization")) request.setHeader("authorization", login)
       return request
     },
   }

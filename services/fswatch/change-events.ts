@@ -6,6 +6,7 @@ import { diffFiles } from "../lib/line-diff.ts"
 import type { ObjectStore } from "../lib/snapshots/object-store.ts"
 import type { TreeEntry } from "../lib/snapshots/objects.ts"
 import type { FileChange } from "../lib/snapshots/trees.ts"
+import { isProgramsFolder } from "./ignore-rules.ts"
 import type { Omission } from "./scanner.ts"
 
 /** After this long on one snapshot's diffs, its other changes are listed without them. */
@@ -19,14 +20,29 @@ const WHY: Partial<Record<Omission, string>> = {
   unreadable: "unreadable",
 }
 
+function reportOmission(reporter: Reporter, reason: string, why: string, all: readonly string[], cause?: string): void {
+  if (all.length === 0) return
+  const others = all.length > 3 ? ` and ${all.length - 3} more` : ""
+  const message = `Left out of the snapshots as ${why}: ${all.slice(0, 3).join(", ")}${others}.`
+  reporter.report("gap", { reason, message, paths: all.slice(0, MOST_NAMED_PATHS) }, { causes: [cause] })
+}
+
+export function reportLeftOutOfHome(reporter: Reporter, leftOut: Iterable<string>): void {
+  reportOmission(reporter, "home", "programs' own data in HOME", [...leftOut].filter(isProgramsFolder))
+}
+
 /** Ignored and credential files are left out by design, and are no gap. */
 export function reportLeftOut(reporter: Reporter, snapshot: Stamp, leftOut: ReadonlyMap<string, Omission>): void {
   for (const [omission, group] of groupBy(leftOut, ([, why]) => why)) {
-    if (!WHY[omission]) continue
-    const paths = group.slice(0, MOST_NAMED_PATHS).map(([path]) => path)
-    const others = group.length > 3 ? ` and ${group.length - 3} more` : ""
-    const message = `Left out of the snapshots as ${WHY[omission]}: ${paths.slice(0, 3).join(", ")}${others}.`
-    reporter.report("gap", { reason: omission, message, paths }, { causes: [snapshot.id] })
+    const why = WHY[omission]
+    if (why)
+      reportOmission(
+        reporter,
+        omission,
+        why,
+        group.map(([path]) => path),
+        snapshot.id,
+      )
   }
 }
 

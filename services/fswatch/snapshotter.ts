@@ -8,9 +8,9 @@ import { gitFolders } from "../lib/snapshots/git-state.ts"
 import { ObjectStore } from "../lib/snapshots/object-store.ts"
 import { readStartState, type StartState, writeStoreJson } from "../lib/snapshots/start-state.ts"
 import { diffTrees } from "../lib/snapshots/trees.ts"
-import { reportChanges, reportLeftOut } from "./change-events.ts"
+import { reportChanges, reportLeftOut, reportLeftOutOfHome } from "./change-events.ts"
 import { statRows } from "./folder.ts"
-import { gitIgnoreBase } from "./ignore-rules.ts"
+import { gitIgnoreBase, isHome } from "./ignore-rules.ts"
 import { captureRepository, packHistory } from "./repository.ts"
 import { type Scan, Scanner } from "./scanner.ts"
 import type { Watcher } from "./watcher.ts"
@@ -72,6 +72,7 @@ export class Snapshotter {
       ignore,
     } satisfies StartState)
     snapshotter.#report({ ...scan, mtimes: {} }, "start")
+    if (isHome(config.root)) reportLeftOutOfHome(reporter, scan.leftOut.keys())
     if (repository) {
       writeStoreJson(store.dir, "git", repository.state)
       snapshotter.#later(async () => {

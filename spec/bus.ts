@@ -100,7 +100,7 @@ export interface FswatchConfig {
 }
 export interface FswatchCalls {
   /** Returns its tree, unless it failed. */
-  snapshot(params: { reason: "request" | "command"; cause: string }): string | undefined
+  snapshot(params: { reason: "request" | "command" | "change"; cause?: string }): string | undefined
 }
 
 export interface ShimConfig {

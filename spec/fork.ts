@@ -11,8 +11,8 @@ export type WireDialect = typeof WireDialect.Type
 export const ForkInfo = Struct({
   /** As the user named it. */
   model: Text,
-  /** The comparison that made it. */
-  comparison: optional(Text),
+  /** The comparison that made it, and which of its forks this is. */
+  comparison: optional(Struct({ id: Text, job: Int })),
 })
 export type ForkInfo = typeof ForkInfo.Type
 
@@ -21,16 +21,24 @@ export const Rerouted = Struct({
   model: Text,
   dialect: Text,
   origin: Text,
+  /** It was for the fork's model, and not a call that the agent makes on the side. */
+  isMain: Flag,
   dropped: optional(Schema.Array(Text)),
 })
 export type Rerouted = typeof Rerouted.Type
 
+const edit = {
+  text: Text,
+  /** The turn at which it was made, counted from 1. A fork of this run at that turn or a later one keeps it. */
+  turn: Int,
+}
+
 /** A change that the model sees in every live request, and that the agent knows nothing of. */
 export const ForkEdit = Schema.Union([
-  /** A user message, after the first `at` messages of the conversation that the fork began in. */
-  Struct({ kind: Schema.Literal("say"), text: Text, at: Int }),
-  Struct({ kind: Schema.Literal("system-append"), text: Text }),
-  Struct({ kind: Schema.Literal("tool-result"), text: Text, callId: Text }),
+  /** A user message, after the first `at` messages of the conversation that this request of the parent run began. */
+  Struct({ kind: Schema.Literal("say"), ...edit, conversation: Text, at: Int }),
+  Struct({ kind: Schema.Literal("system-append"), ...edit }),
+  Struct({ kind: Schema.Literal("tool-result"), ...edit, callId: Text }),
 ])
 export type ForkEdit = typeof ForkEdit.Type
 
@@ -41,6 +49,8 @@ export type ForkStop = typeof ForkStop.Type
 export const FORK_EVENT_DATA = {
   /** The cursor. `reset` lists the files that differed from the checkpoint and were set to it. */
   "fork.live": Struct({ model: Text, edits: Schema.Array(ForkEdit), reset: Schema.Array(Text) }),
+  /** What a response held that the agent's dialect has no place for. */
+  "fork.dropped": Struct({ dropped: Schema.Array(Text) }),
   /** orca ended the agent. */
   "fork.stop": Struct({ reason: ForkStop, message: Text }),
   /** The user's check, run in the workspace after the last snapshot. `output` is the end of both streams. */

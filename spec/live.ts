@@ -47,9 +47,12 @@ export interface LiveOutcome {
   readonly isHopeless?: boolean
 }
 
+/** The orchestrator's name on the bus. */
+export const STEERING = "steering"
+
 export interface SteeringCalls {
-  /** All that came before the cursor has happened again. Returns when the workspace is as at the checkpoint. */
-  cursorReached(params: { request: string }): void
+  /** All that came before the cursor has happened again. Returns whether the workspace is now as at the checkpoint. */
+  cursorReached(): boolean
   /** The agent has left the recording before the cursor. */
   prefixMissed(params: { miss: string }): void
   admit(call: LiveCall): Admission
@@ -60,11 +63,10 @@ export interface SteeringCalls {
 export interface Cursor {
   /** The tape's entry for the first request that goes live. */
   readonly entry: number
-  /** The model that the agent asks for in it. */
+  /** The model that the agent asks for in it, and the id of the request that began its conversation. */
   readonly model: string
+  readonly conversation: string
   readonly edits: readonly ForkEdit[]
-  /** Other models wrote part of the history, so not even the agent's own model can take its requests as they are. */
-  readonly hasForeignHistory: boolean
 }
 
 /** All that a server is told of who is calling. */

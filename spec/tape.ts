@@ -1,5 +1,7 @@
 // A recorded run, folded into what the proxy needs to answer in its place.
 import type { Ending, ResponseWire } from "./events.ts"
+import type { Rerouted } from "./fork.ts"
+import type { Cursor } from "./live.ts"
 import type { Rename } from "./matching/renames.ts"
 
 export interface TapeResponse extends ResponseWire {
@@ -22,6 +24,8 @@ export interface TapeEntry {
   readonly sent: Readonly<Record<string, string>>
   readonly housekeeping: boolean
   readonly response: TapeResponse
+  /** Who gave the response, if the recording is a fork. */
+  readonly by?: Rerouted
 }
 
 /** Something whose order a replay keeps. `at` is in milliseconds since the recording began. */
@@ -43,4 +47,6 @@ export interface Tape {
   readonly stopAt?: readonly string[]
   /** What happens to a request that the tape cannot answer. */
   readonly onMiss: "refuse" | "live"
+  /** Set in a fork. */
+  readonly cursor?: Cursor
 }

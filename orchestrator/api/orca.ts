@@ -8,9 +8,11 @@ import type { Project } from "../store/project.ts"
 import type { AttachOptions, AttachResult } from "./attach.ts"
 import type { BisectOptions, BisectResult } from "./bisect.ts"
 import type { CheckoutOptions, CheckoutResult } from "./checkout.ts"
+import type { CompareOptions, CompareResult } from "./compare.ts"
 import type { ContextOptions, ContextResult, SystemPromptOptions, SystemPromptResult } from "./context.ts"
 import type { DiffResult } from "./diff.ts"
 import type { DoctorResult } from "./doctor.ts"
+import type { ForkOptions, ForkResult } from "./fork.ts"
 import type { GraphOptions, GraphResult } from "./graph.ts"
 import type { EventsOptions } from "./inspect.ts"
 import type { RunListing } from "./list.ts"
@@ -61,6 +63,19 @@ export class Orca {
   /** Holds the proxy open for an agent that runs elsewhere, until the signal aborts. */
   attach(options: AttachOptions): Promise<AttachResult> {
     return this.#run(async (project) => (await import("./attach.ts")).attach(project, options))
+  }
+
+  /** Replays a run up to a checkpoint, and goes on from there with a live model. */
+  fork(run?: string, options: ForkOptions = {}): Promise<ForkResult> {
+    return this.#run(async (project) => (await import("./fork.ts")).fork(project, run, options), options)
+  }
+
+  /** Forks one run or several onto each model, and checks each result. `RUN@SEQ` gives a run its own `from`. */
+  compare(runs: string | readonly string[] = [], options: CompareOptions = {}): Promise<CompareResult> {
+    return this.#run(
+      async (project) => (await import("./compare.ts")).compare(project, [runs].flat(), options),
+      options,
+    )
   }
 
   /** The project's runs, newest first. */

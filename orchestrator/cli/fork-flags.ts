@@ -68,3 +68,17 @@ export function withForkOptions<Flags extends { toolResults: readonly string[]; 
     timeoutMs: timeout === undefined ? undefined : durationMs(timeout),
   }
 }
+
+export const modelFlag = textFlag("model", "ID", "The model from the cursor on (default: the recorded one)")
+
+const isGiven = (value: unknown): boolean =>
+  value !== undefined && value !== false && !(Array.isArray(value) && value.length === 0)
+
+export const asksForFork = (flags: object): boolean => Object.values(flags).some(isGiven)
+
+/** Takes the flags of a replay, under their names in camel case. */
+export function refuseInFork(flags: object): void {
+  const [name] = Object.entries(flags).find(([, value]) => isGiven(value)) ?? []
+  if (name)
+    throw misuse(`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} does not apply to a fork.`)
+}

@@ -26,6 +26,8 @@ export interface Trial {
   readonly cost: number | null
   readonly wallMs: number
   readonly stopped: ForkStop | null
+  /** Requests of the replayed prefix that differed from the recorded ones. */
+  readonly divergences: number
   /** Tests that were there at the cursor, and that the fork changed or deleted. */
   readonly editedTests: readonly string[]
   /** What translation left out. */

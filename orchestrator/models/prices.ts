@@ -22,11 +22,13 @@ const tableUsage = ({
   output,
   cacheRead = 0,
   cacheWrite = 0,
+  cacheWrite1h = 0,
   reasoning = 0,
 }: Usage): Record<string, number> => ({
   input_tokens: input + cacheRead + cacheWrite,
   cache_read_tokens: cacheRead,
   cache_write_tokens: cacheWrite,
+  cache_write_1h_tokens: Math.min(cacheWrite1h, cacheWrite),
   output_tokens: output,
   output_reasoning_tokens: Math.min(reasoning, output),
 })

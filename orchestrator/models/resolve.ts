@@ -10,14 +10,21 @@ import { LOCAL_SERVERS, MAKERS, makerAt, type Provider, ROUTERS, withVersion } f
 export interface AgentCall {
   readonly model: string
   readonly dialect: string
-  readonly route: string
+  /** The family of its route: `anthropic`, `openai` and so on. */
+  readonly provider: string
   readonly url: string
+  readonly obstacle?: Obstacle
+}
+
+/** Why the agent's own upstream cannot be called. */
+export interface Obstacle {
+  readonly message: string
+  /** The provider's key may be meant for some other host, so it cannot be used either. */
+  readonly isKeyInDoubt: boolean
 }
 
 export interface Surroundings {
   readonly agent: AgentCall
-  /** The routes that the agent cannot use, each with the reason. */
-  readonly closed: Readonly<Record<string, string>>
   /** The user's `--upstream-<route>` flags. */
   readonly upstreams: Readonly<Record<string, string | undefined>>
   readonly gateway?: Gateway
@@ -48,8 +55,15 @@ function parseName(text: string): ModelName {
   return { id, dialect, maker, bare: maker && namespace ? bare : id }
 }
 
-function keyOf({ keyEnv }: Provider, env: Environment): Pick<ServerTarget, "key" | "isBearer"> {
-  const name = keyEnv.find((candidate) => env[candidate])
+/** People keep a gateway's key in a maker's variable, and the maker must not get it. */
+function keyOf(
+  { keyEnv }: Provider,
+  url: string,
+  { env, gateway }: Surroundings,
+): Pick<ServerTarget, "key" | "isBearer"> {
+  const isElsewhere = gateway && URL.parse(gateway.url)?.origin !== new URL(url).origin
+  const foreign = isElsewhere ? (gateway.keyEnv ? env[gateway.keyEnv] : gateway.key) : undefined
+  const name = keyEnv.find((candidate) => env[candidate] && env[candidate] !== foreign)
   return name ? { key: env[name]?.trim(), isBearer: name.endsWith("_AUTH_TOKEN") } : {}
 }
 
@@ -68,7 +82,7 @@ function atProvider(name: ModelName, model: string, provider: Provider, around: 
   const url = given ? withVersion(given, provider.dialect) : provider.url
   // Servers that imitate OpenAI all speak Chat Completions, and only some of them Responses.
   const native = provider.dialect === "responses" && makerAt(url) !== provider ? "chat" : provider.dialect
-  return { kind: "server", model, dialect: name.dialect ?? native, url, ...keyOf(provider, around.env) }
+  return { kind: "server", model, dialect: name.dialect ?? native, url, ...keyOf(provider, url, around) }
 }
 
 /** `ollama/qwen3` and `openrouter/openai/gpt-5.5` say where they are served. */
@@ -82,47 +96,50 @@ function atNamedHost(name: ModelName, around: Surroundings): ServerTarget | unde
   return target
 }
 
-function whyNot({ id, maker }: ModelName, { agent, closed }: Surroundings): OrcaError {
-  const ownProblem = !maker || maker.id === agent.route ? closed[agent.route] : undefined
+function whyNot({ id, maker }: ModelName, { agent }: Surroundings): OrcaError {
+  const ownProblem = !maker || maker.id === agent.provider ? agent.obstacle?.message : undefined
   const ways = maker ? `Set ${maker.keyEnv[0]}, or` : "Write it with its maker's name, as in openai/gpt-5.5, or"
   return noRoute(`orca has nowhere to call ${id}. ${ownProblem ?? `${ways} add a gateway with \`orca setup\`.`}`)
 }
 
 /** The first that applies, in the order of docs/models.md. Throws when no server is known to have the model. */
 export function resolveModel(text: string, around: Surroundings): Target {
-  const { agent, closed, upstreams, gateway, env } = around
+  const { agent, upstreams, gateway, env } = around
   const name = parseName(text.trim())
   const { id, maker } = name
   const agentMaker = makerAt(agent.url)
-  const isAgentOpen = !closed[agent.route] && (name.dialect ?? agent.dialect) === agent.dialect
+  const isAgentOpen = !agent.obstacle && (name.dialect ?? agent.dialect) === agent.dialect
   // An agent that asks for a namespaced id is talking to a gateway, which wants such ids whole.
-  const ownSpelling = agent.model.includes("/") || maker?.id !== (agentMaker?.id ?? agent.route) ? id : name.bare
+  const ownSpelling = agent.model.includes("/") || maker?.id !== (agentMaker?.id ?? agent.provider) ? id : name.bare
   const viaAgent: Target | undefined = isAgentOpen ? { kind: "agent", model: ownSpelling } : undefined
 
   const viaFlag = (): Target | undefined => {
-    const routes = maker ? [maker.id] : [agent.route, ...Object.keys(upstreams)]
+    const routes = maker ? [maker.id] : [agent.provider, ...Object.keys(upstreams)]
     const route = routes.find((candidate) => upstreams[candidate])
-    if (route === agent.route && viaAgent) return viaAgent
+    if (route === agent.provider && viaAgent) return viaAgent
     const provider = MAKERS.find((candidate) => candidate.id === route)
     return provider && atProvider(name, name.bare, provider, around)
   }
   const viaMaker = (): Target | undefined => {
     if (!maker) return undefined
-    if (maker.id === (agentMaker?.id ?? agent.route) && viaAgent) return viaAgent
+    if (maker.id === (agentMaker?.id ?? agent.provider) && viaAgent) return viaAgent
     const target = atProvider(name, name.bare, maker, around)
-    const isElsewhere = target.url !== maker.url
-    return isElsewhere || (target.key && !closed[maker.id]) ? target : undefined
+    const isKeyInDoubt = maker.id === agent.provider && (!agentMaker || agent.obstacle?.isKeyInDoubt)
+    return target.url !== maker.url || (target.key && !isKeyInDoubt) ? target : undefined
   }
   const viaRouter = (): Target | undefined => {
-    const router = id.includes("/") ? ROUTERS.find((candidate) => keyOf(candidate, env).key) : undefined
+    const router = id.includes("/")
+      ? ROUTERS.find((candidate) => keyOf(candidate, candidate.url, around).key)
+      : undefined
     return router && atProvider(name, id, router, around)
   }
 
+  const isListed = gateway?.serves?.includes(id)
   const target =
     (id === agent.model ? viaAgent : undefined) ??
+    (isListed ? undefined : atNamedHost(name, around)) ??
     viaFlag() ??
-    (gateway?.serves?.includes(id) ? atGateway(name, gateway, env) : undefined) ??
-    atNamedHost(name, around) ??
+    (gateway && isListed ? atGateway(name, gateway, env) : undefined) ??
     viaMaker() ??
     (gateway && atGateway(name, gateway, env)) ??
     (agentMaker ? viaRouter() : undefined) ??

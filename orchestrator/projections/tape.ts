@@ -15,13 +15,17 @@ export interface TapeOptions {
   readonly rules: MatchRules
   readonly renames: readonly Rename[]
   readonly onMiss: Tape["onMiss"]
+  /** The id of a request to include even if it was never answered. */
+  readonly unanswered?: string
 }
 
 type Key = Pick<TapeEntry, "lineage" | "after" | "asked" | "fingerprint" | "sent">
 
 /** The exchanges that a replay can serve. */
-export const playableExchanges = (events: readonly TraceEvent[]): Exchange[] =>
-  exchangesOf(events).filter(({ response }) => response !== undefined && "wire" in response.data)
+export const playableExchanges = (events: readonly TraceEvent[], unanswered?: string): Exchange[] =>
+  exchangesOf(events).filter(
+    ({ request, response }) => request.id === unanswered || (response && "wire" in response.data),
+  )
 
 function modelKeys(rules: MatchRules): (exchange: ModelExchange) => Key {
   const keyOf: (exchange: ModelExchange) => Key = perObject((exchange: ModelExchange): Key => {
@@ -57,8 +61,8 @@ function milestonesOf(events: readonly TraceEvent[], exchanges: readonly Exchang
 }
 
 /** Folds a run into what the proxy needs to answer in its place. */
-export function tapeOf(run: Run, { rules, renames, onMiss }: TapeOptions): Tape {
-  const exchanges = playableExchanges(run.events)
+export function tapeOf(run: Run, { rules, renames, onMiss, unanswered }: TapeOptions): Tape {
+  const exchanges = playableExchanges(run.events, unanswered)
   const bodies = new RequestBodies(run.events)
   const keyOfModelCall = modelKeys(rules)
   const keyOf = (exchange: Exchange): Key => {
@@ -88,6 +92,7 @@ export function tapeOf(run: Run, { rules, renames, onMiss }: TapeOptions): Tape 
       seq: request.seq,
       fingerprint: needsFingerprint ? fingerprintOf(noveltyOf(exchange), (text) => maskVolatile(text, rules)) : "",
       housekeeping: request.data.housekeeping === true,
+      by: request.data.served?.by,
       response: { headers: {}, body: "", timing: [], ...wire, status, ending },
     }
   })

@@ -23,7 +23,7 @@ export async function prepareLaunch(
   const { cwd, root, home } = plan.place
   const context: LaunchContext = {
     mode: plan.mode,
-    live: isLive(plan),
+    live: isLive(plan) && plan.fork?.hasLogin !== false,
     args: plan.args,
     cwd,
     root,

@@ -8,6 +8,7 @@ import type { Listening } from "../taps/listening.ts"
 import type { Workspace } from "../workspace/workspace.ts"
 import type { AgentIo } from "./agent.ts"
 import type { Routes, Upstreams } from "./routes.ts"
+import type { ForkPlan } from "./steering.ts"
 
 /** One run of an agent under orca. A recording has no tape; a replay and a fork have one. */
 export interface SessionPlan {
@@ -39,4 +40,5 @@ export interface SessionPlan {
   /** The folder of an earlier run with which to share snapshots. */
   readonly earlierRun?: string
   readonly playing?: { readonly tape: Tape; readonly shell: ShellTape; readonly recorded: Manifest }
+  readonly fork?: ForkPlan
 }

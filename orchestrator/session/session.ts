@@ -76,13 +76,16 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   )
   reporter.report("run.start", { command: [plan.adapter.binary ?? [], plan.args].flat(), cwd: plan.place.cwd })
   const launch = yield* taps.start(prepared)
+  const steering = plan.fork && (yield* plan.fork.steer({ routes, clock, reporter }))
   const manifest = openingManifest(plan, launch, routes, {
     startedAt,
     layers: crew.names.slice(1),
     git,
     ...taps.manifest(),
+    ...steering?.manifest,
   })
-  const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, [routes.secret, ...taps.secrets()]))
+  const secrets = [routes.secret, ...taps.secrets(), ...(steering?.secrets ?? [])]
+  const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, secrets))
   if (launch.state) reporter.report("run.state", { state: launch.state })
   for (const layer of wanted.filter((candidate) => !layers.includes(candidate))) {
     reporter.report("gap", {
@@ -112,9 +115,11 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     .then((version) => (version ? writer.bus.call("amend", { agent: { ...manifest.agent, version } }) : undefined))
     .catch(() => {})
   const finish = async (exit?: AgentExit): Promise<Manifest> => {
+    steering?.agentEnded()
     await taps.stop()
     for (const { worker } of workers) await worker.stop().catch(() => {})
     if (exit) reportExit(reporter, exit)
+    if (exit) await steering?.conclude()
     await Promise.all([reporter.drain(), versionNoted])
     return writer.bus
       .call("seal")

@@ -1,6 +1,7 @@
 // Each comparison is one file, `.orca/comparisons/<id>.json`, rewritten as each of its forks ends.
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { dirname, join } from "node:path"
+import lockfile from "proper-lockfile"
 import { makePrivateFolder, writeAtomically } from "../../services/lib/files.ts"
 import { OrcaError } from "../../spec/errors.ts"
 import { asObject, parseJson } from "../../spec/json.ts"
@@ -43,4 +44,17 @@ export function openComparison(project: Project, name = "last"): StoredCompariso
 export function saveComparison(project: Project, comparison: StoredComparison): void {
   makePrivateFolder(folderOf(project))
   writeAtomically(join(folderOf(project), `${comparison.id}.json`), `${JSON.stringify(comparison, null, 2)}\n`)
+}
+
+const STALE_LOCK_MS = 5000
+
+/** Waits out the lock of a process that was killed. Returns the release. */
+export async function lockComparison(project: Project, id: string): Promise<() => Promise<void>> {
+  makePrivateFolder(folderOf(project))
+  const retries = { retries: 14, factor: 1, minTimeout: STALE_LOCK_MS / 10 }
+  const options = { realpath: false, stale: STALE_LOCK_MS, retries, onCompromised: () => {} }
+  return lockfile.lock(join(folderOf(project), id), options).catch((cause: NodeJS.ErrnoException) => {
+    const message = `The same comparison, ${id}, is running in another process.`
+    throw cause.code === "ELOCKED" ? new OrcaError({ reason: "locked", message }) : cause
+  })
 }

@@ -47,6 +47,7 @@ export class Answer {
   headers: IncomingHttpHeaders = {}
   ending: Ending = "complete"
   failure?: string
+  wasUnreachable?: boolean
   snapshotLate?: true
   end?: { readonly stamp: Stamp; readonly durationMs: number }
   #elapsed = 0

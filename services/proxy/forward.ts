@@ -1,5 +1,5 @@
 // Passes one call to its upstream and the response back, a chunk at a time.
-import type { ClientRequest, IncomingMessage, ServerResponse } from "node:http"
+import type { ClientRequest, IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import type { Ending } from "../../spec/events.ts"
 import { endToEndHeaders } from "../lib/http.ts"
@@ -7,12 +7,29 @@ import type { Upstream } from "../lib/upstream.ts"
 import type { Answer, Call } from "./exchange.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
 
+export interface Outgoing {
+  readonly path: string
+  readonly rawHeaders: readonly string[]
+  readonly chunks: readonly Buffer[]
+}
+
+/** Turns a response into another as it streams. */
+export interface Conversion {
+  readonly status: number
+  readonly headers: Readonly<Record<string, string>>
+  push(chunk: Buffer): Buffer
+  end(): Buffer
+}
+
 export interface Forwarding {
   readonly upstream: Upstream
   readonly call: Call
   readonly answer: Answer
   readonly request: IncomingMessage
   readonly response: ServerResponse
+  /** In a fork: what goes upstream in place of the agent's request, and how the response is turned back. */
+  readonly outgoing?: Outgoing
+  readonly convert?: (status: number, headers: IncomingHttpHeaders) => Conversion
   /** The whole request has gone upstream, and the model is thinking. */
   onSent(): void
   /** Calls `proceed` when the response may go to the agent. */
@@ -20,8 +37,9 @@ export interface Forwarding {
   onEnd(): void
 }
 
-export function forward({ upstream, call, answer, request, response, onSent, whenReady, onEnd }: Forwarding): void {
-  let outgoing: ClientRequest
+export function forward(forwarding: Forwarding): void {
+  const { upstream, call, answer, request, response, outgoing, convert, onSent, whenReady, onEnd } = forwarding
+  let sent: ClientRequest
   let hasEnded = false
 
   const end = (ending: Ending, failure?: string): void => {
@@ -34,14 +52,17 @@ export function forward({ upstream, call, answer, request, response, onSent, whe
 
   const relay = (incoming: IncomingMessage): void => {
     if (hasEnded) return
-    answer.status = incoming.statusCode ?? 502
-    answer.headers = incoming.headers
-    response.writeHead(answer.status, incoming.statusMessage, endToEndHeaders(incoming.rawHeaders))
+    const conversion = convert?.(incoming.statusCode ?? 502, incoming.headers)
+    answer.status = conversion?.status ?? incoming.statusCode ?? 502
+    answer.headers = conversion?.headers ?? incoming.headers
+    if (conversion) response.writeHead(answer.status, conversion.headers)
+    else response.writeHead(answer.status, incoming.statusMessage, endToEndHeaders(incoming.rawHeaders))
     if (incoming.readableLength === 0) response.flushHeaders()
     const finish = (): void => {
       // What arrived before the connection dropped is still in the buffer.
       for (let chunk = incoming.read(); chunk !== null; chunk = incoming.read()) pass(chunk)
       if (incoming.complete) {
+        if (conversion) write(conversion.end())
         response.end()
         end("complete")
       } else {
@@ -49,10 +70,12 @@ export function forward({ upstream, call, answer, request, response, onSent, whe
         end("upstream-failed", "The upstream dropped the connection in mid-response.")
       }
     }
-    const pass = (chunk: Buffer): boolean => {
+    const write = (chunk: Buffer): void => {
+      if (chunk.length === 0) return
       answer.add(chunk)
-      return response.write(chunk)
+      response.write(chunk)
     }
+    const pass = (chunk: Buffer): void => write(conversion ? conversion.push(chunk) : chunk)
     // Reading all that is buffered turns a burst of small frames into one write, and delays none of them.
     const pump = (): void => {
       while (!response.writableNeedDrain) {
@@ -70,9 +93,13 @@ export function forward({ upstream, call, answer, request, response, onSent, whe
   }
 
   const send = (): void => {
-    const attempt = upstream.request(call.method, call.path, endToEndHeaders(request.rawHeaders))
+    const attempt = upstream.request(
+      call.method,
+      outgoing?.path ?? call.path,
+      outgoing?.rawHeaders ?? endToEndHeaders(request.rawHeaders),
+    )
     let hasResponse = false
-    outgoing = attempt
+    sent = attempt
     attempt.on("finish", onSent)
     attempt.on("response", (incoming) => {
       hasResponse = true
@@ -85,11 +112,12 @@ export function forward({ upstream, call, answer, request, response, onSent, whe
       const wasStale = attempt.reusedSocket && (error.code === "ECONNRESET" || error.code === "EPIPE")
       if (wasStale && !call.body.isTruncated && performance.now() - answer.startedAt < STALE_WITHIN_MS) return send()
       const failure = `orca could not reach ${upstream.origin}: ${messageOf(error)}`
+      answer.wasUnreachable = UNREACHABLE.test(error.code ?? "")
       respondWithJson(response, answer, 502, errorBody(call, failure))
       request.resume()
       end("complete", failure)
     })
-    for (const chunk of call.body.chunks) attempt.write(chunk)
+    for (const chunk of outgoing?.chunks ?? call.body.chunks) attempt.write(chunk)
     if (request.readableEnded) attempt.end()
     else request.pipe(attempt)
   }
@@ -97,10 +125,13 @@ export function forward({ upstream, call, answer, request, response, onSent, whe
   response.on("close", () => {
     if (hasEnded) return
     end("client-closed")
-    outgoing.destroy()
+    sent.destroy()
   })
   send()
 }
+
+/** Nothing listens there, or nothing that can be trusted. Other failures may pass. */
+const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|E(HOST|NET)UNREACH|EPROTO)$|CERT/
 
 /** A later reset means that the upstream took the request, and sending it again could cost twice. */
 const STALE_WITHIN_MS = 1000

@@ -2,7 +2,8 @@ import type { IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import type { Upstream } from "../lib/upstream.ts"
 import { Answer, BodyCapture, type Call } from "./exchange.ts"
-import { forward } from "./forward.ts"
+import type { Fork } from "./fork.ts"
+import { type Forwarding, forward } from "./forward.ts"
 import type { Playback } from "./playback.ts"
 import type { Exchange, Recorder } from "./recorder.ts"
 import { errorBody, respondWithJson } from "./respond.ts"
@@ -10,6 +11,7 @@ import { errorBody, respondWithJson } from "./respond.ts"
 export interface ProxyParts {
   readonly recorder: Recorder
   readonly playback?: Playback
+  readonly fork?: Fork
   readonly announce: (exchange: Exchange) => Promise<void>
 }
 
@@ -48,28 +50,35 @@ function passThrough({ recorder, announce }: ProxyParts, incoming: Incoming, cal
   })
 }
 
-function consultTape({ recorder, announce }: ProxyParts, playback: Playback, incoming: Incoming, call: Call): void {
-  const exchange = recorder.begin(call)
-  const ready = announce(exchange)
-  try {
-    if (playback.answer(exchange, incoming.response, ready)) return
-  } catch (cause) {
-    respondWithJson(
-      incoming.response,
-      exchange.answer,
-      400,
-      errorBody(call, `orca could not read this request: ${messageOf(cause)}`),
-    )
-    return
-  }
+/** For a call that has been read already. Its response waits for `ready`. */
+export function forwardExchange(
+  { recorder }: ProxyParts,
+  incoming: Incoming & Pick<Forwarding, "outgoing" | "convert">,
+  exchange: Exchange,
+  ready: Promise<void>,
+): void {
   forward({
     ...incoming,
-    call,
+    call: exchange.call,
     answer: exchange.answer,
     onSent: () => recorder.flush(),
     whenReady: (proceed) => void ready.then(proceed),
     onEnd: () => recorder.answered(exchange),
   })
+}
+
+function consultTape(parts: ProxyParts, playback: Playback, incoming: Incoming, call: Call): void {
+  const exchange = parts.recorder.begin(call)
+  try {
+    if (parts.fork) parts.fork.answer(exchange, incoming)
+    else {
+      const ready = parts.announce(exchange)
+      if (!playback.answer(exchange, incoming.response, ready)) forwardExchange(parts, incoming, exchange, ready)
+    }
+  } catch (cause) {
+    const body = errorBody(call, `orca could not read this request: ${messageOf(cause)}`)
+    respondWithJson(incoming.response, exchange.answer, 400, body)
+  }
 }
 
 /** Takes one call from the agent through the tape, the upstream and the recorder. */

@@ -6,6 +6,7 @@ import { NO_TIMEOUTS } from "../lib/http.ts"
 import { parseTarget } from "../lib/secret-address.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { openUpstream } from "../lib/upstream.ts"
+import { forkOf } from "./fork.ts"
 import { handleCall } from "./handler.ts"
 import { originIn, originPool } from "./origins.ts"
 import { Playback } from "./playback.ts"
@@ -19,7 +20,13 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
   const { port, secret, routes, rules, tape } = config
   const recorder = new Recorder(worker.reporter, rules, tape === undefined || tape.onMiss === "live")
   const playback = tape && new Playback(tape, rules, recorder, worker)
-  const parts = { recorder, playback, announce: announceTurns(worker, tape !== undefined) }
+  const announce = announceTurns(worker, tape !== undefined)
+  const parts = {
+    recorder,
+    playback,
+    announce,
+    fork: playback && forkOf({ recorder, playback, announce }, tape, worker),
+  }
   const upstreams = new Map(
     yield* Effect.promise(() =>
       Promise.all(Object.entries(routes).map(async ([name, url]) => [name, await openUpstream(url)] as const)),

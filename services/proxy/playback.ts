@@ -7,9 +7,11 @@ import { hasPlaceholder, PLACEHOLDER } from "../../spec/placeholder.ts"
 import type { Tape, TapeEntry, TapeResponse } from "../../spec/tape.ts"
 import type { Worker } from "../lib/service.ts"
 import { requestStop } from "../lib/stop-request.ts"
+import type { Call } from "./exchange.ts"
 import { Gate } from "./gate.ts"
 import { piecesOf, sendPaced } from "./pacing.ts"
-import { Player } from "./player.ts"
+import { type Match, Player } from "./player.ts"
+import type { Reading } from "./reading.ts"
 import type { Exchange, Recorder } from "./recorder.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
 
@@ -60,12 +62,31 @@ export class Playback {
     return this.#gate.due(this.#player.renames.toRecorded(command))
   }
 
+  /** Uses up the entry that it finds. */
+  match(call: Call, reading: Reading): Match {
+    return this.#player.match(call, reading)
+  }
+
+  /** Resolves when all that preceded this entry's request has happened again. Nothing is held back after that. */
+  async runOutAt(entry: TapeEntry): Promise<void> {
+    await this.#gate.request(entry)
+    this.#gate.open()
+  }
+
+  /** In the form that stops this agent at once. */
+  refuse(exchange: Exchange, response: ServerResponse, message: string): void {
+    const { status, headers } = this.rules.refusal ?? { status: 400 }
+    this.recorder.requested(exchange)
+    respondWithJson(response, exchange.answer, status, errorBody(exchange.call, message), headers)
+    this.recorder.answered(exchange)
+  }
+
   /** Returns false when the call is to go to the live upstream. */
-  answer(exchange: Exchange, response: ServerResponse, ready: Promise<void>): boolean {
-    const reading = this.recorder.read(exchange)
-    const match = this.#player.match(exchange.call, reading)
+  answer(exchange: Exchange, response: ServerResponse, ready: Promise<void>, found?: Match): boolean {
+    const reading = exchange.reading ?? this.recorder.read(exchange)
+    const match = found ?? this.match(exchange.call, reading)
     if (match.entry) {
-      exchange.served = { from: "tape", recorded: match.entry.id }
+      exchange.served = { from: "tape", recorded: match.entry.id, by: match.entry.by }
       exchange.lineage = match.entry.lineage
       this.recorder.requested(exchange)
       this.renames.push(...match.learned)
@@ -78,15 +99,14 @@ export class Playback {
     }
     const from = reading.standIn ? "stand-in" : this.tape.onMiss === "live" ? "live" : "refused"
     exchange.served = reading.standIn ? { from } : { from, recorded: match.nearest?.id, miss: match.miss }
-    this.recorder.requested(exchange)
     if (!reading.housekeeping) this.#gate.open()
-    if (from === "live") return false
-    const { status, headers } = reading.standIn ? { status: 200, headers: {} } : (this.rules.refusal ?? { status: 400 })
-    const body =
-      reading.standIn ?? errorBody(exchange.call, `orca replay has no answer for this request: ${match.miss}`)
-    respondWithJson(response, exchange.answer, status, body, headers)
-    this.recorder.answered(exchange)
-    return true
+    if (from === "refused") this.refuse(exchange, response, `orca replay has no answer for this request: ${match.miss}`)
+    else this.recorder.requested(exchange)
+    if (reading.standIn) {
+      respondWithJson(response, exchange.answer, 200, reading.standIn)
+      this.recorder.answered(exchange)
+    }
+    return from !== "live"
   }
 
   async #play(exchange: Exchange, entry: TapeEntry, response: ServerResponse, ready: Promise<void>): Promise<void> {

@@ -13,7 +13,7 @@ import type { Reading } from "./reading.ts"
 
 export type Match =
   | { readonly entry: TapeEntry; readonly learned: readonly Rename[] }
-  | { readonly entry?: undefined; readonly nearest?: TapeEntry; readonly miss: string }
+  | { readonly entry?: undefined; readonly nearest?: TapeEntry; readonly spent?: TapeEntry; readonly miss: string }
 
 /** The lineage of a conversation that has left the tape. No entry follows it. */
 const OFF_TAPE = "live"
@@ -48,7 +48,8 @@ export class Player {
     if (!entry) {
       const waiting = (candidate: TapeEntry): boolean => !this.#used.has(candidate) && !candidate.housekeeping
       const siblings = (this.#byLineage.get(after) ?? []).filter(waiting)
-      return explainMiss({ asked, spent: fitting.at(-1), siblings, next: this.tape.entries.find(waiting) })
+      const spent = fitting.at(-1)
+      return { spent, ...explainMiss({ asked, spent, siblings, next: this.tape.entries.find(waiting) }) }
     }
     this.#used.add(entry)
     return { entry, learned: this.#learn(entry, asked, reading) }

@@ -1,3 +1,4 @@
+import type { ModelResponse } from "../../spec/conversation.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { Served } from "../../spec/events.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
@@ -18,6 +19,8 @@ export interface Exchange {
   served?: Served
   /** The tape's name for the conversation after this response. */
   lineage?: string
+  /** Sees a model's response once, and returns what is to be reported of it. */
+  amend?: (response: ModelResponse) => ModelResponse
 }
 
 /** Reads and reports exchanges in the order they happened, but never while the agent is waiting for bytes. */
@@ -112,7 +115,7 @@ export class Recorder {
     const keep = this.keepsServedBodies || exchange.served?.from !== "tape"
     const data = responseData(answer, durationMs, keep ? bytes : undefined)
     if (model && response) {
-      const calls = reportModelResponse(this.reporter, stamp, request.id, data, response)
+      const calls = reportModelResponse(this.reporter, stamp, request.id, data, exchange.amend?.(response) ?? response)
       const { system, tools, params } = model.request
       const conversation = model.position.parent?.tag.conversation ?? request.id
       const ids = { requestId: request.id, responseId: stamp.id, conversation }

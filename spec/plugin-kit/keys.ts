@@ -13,15 +13,22 @@ export const passThrough = (env: Environment, ...names: string[]): Environment =
   Object.fromEntries(names.filter((name) => env[name]).map((name) => [name, env[name]]))
 
 /**
- * Agents choose their provider by which keys are set. So a recording notes their names, and a session that reaches no
- * model sets just those, with fakes for any that the user no longer has.
+ * Agents choose their provider by which keys are set. So a recording notes their names, and a replay or a fork
+ * sets just those, with fakes for any that the user no longer has.
  */
-export function keysAsRecorded({ env, facts, live }: LaunchContext): { env: Environment; facts: { keys: string } } {
+export function keysAsRecorded({ env, facts, live, mode }: LaunchContext): {
+  env: Environment
+  facts: { keys: string }
+} {
   const present = Object.keys(env).filter((name) => MODEL_KEY.test(name) && env[name])
   const recorded = facts.keys?.split(",").filter((name) => MODEL_KEY.test(name)) ?? present
   const changes = [...present, ...recorded].map((name) => [
     name,
     recorded.includes(name) ? env[name] || FAKE_KEY : undefined,
   ])
-  return { env: live ? {} : Object.fromEntries(changes), facts: { keys: (live ? present : recorded).sort().join(",") } }
+  const isFree = live && mode !== "fork"
+  return {
+    env: isFree ? {} : Object.fromEntries(changes),
+    facts: { keys: (isFree ? present : recorded).sort().join(",") },
+  }
 }

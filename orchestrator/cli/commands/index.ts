@@ -3,10 +3,12 @@ import { attach } from "./attach.ts"
 import { bisect } from "./bisect.ts"
 import { checkout } from "./checkout.ts"
 import { checkpoints } from "./checkpoints.ts"
+import { compare } from "./compare.ts"
 import { context } from "./context.ts"
 import { diff } from "./diff.ts"
 import { doctor } from "./doctor.ts"
 import { events } from "./events.ts"
+import { fork } from "./fork.ts"
 import { graph } from "./graph.ts"
 import { list } from "./list.ts"
 import { models } from "./models.ts"
@@ -23,7 +25,7 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
 
   { group: "Run", commands: [record, attach, replay, checkout] },
 
-  { group: "Try another model", commands: [setup, models] },
+  { group: "Try another model", commands: [fork, compare, setup, models] },
 
   { group: "Look into a run", commands: [list, show, events, checkpoints] },
 

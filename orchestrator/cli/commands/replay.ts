@@ -1,9 +1,11 @@
 import { Flag } from "effect/cli"
 import { attached, defineCommand, optional, runArgument, toggle, upstreamFlags } from "../command.ts"
+import { asksForFork, forkFlags, modelFlag, refuseInFork, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { replayText } from "../render/replay.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
 import { trustFlag } from "../trust.ts"
+import { runFork } from "./fork.ts"
 
 export const replay = defineCommand("replay", {
   description: "Run the agent again against a recording, with no model",
@@ -19,12 +21,19 @@ export const replay = defineCommand("replay", {
     strict: toggle("strict", "Fail on a divergence too"),
     loose: toggle("loose", "Send requests that the recording cannot answer to the live model"),
     serialize: toggle("serialize", "Run a pipeline with one worker, in whatever order that gives"),
+    forking: { model: modelFlag, ...forkFlags },
     upstreams: upstreamFlags,
     ...repeatTapFlags,
     trusting: trustFlag,
     noTrace: toggle("no-trace", "Keep no run of the replay itself"),
   },
-  async run({ run, isolation, noTrace, trusting, ...options }, invocation) {
+  async run({ run, forking, isolation, noTrace, trusting, ...options }, invocation) {
+    if (asksForFork(forking)) {
+      const { speed, to, loose, serialize, ...common } = options
+      const shared = { ...common, ...trusting, ...isolationOptions(isolation) }
+      refuseInFork({ speed, to, loose, serialize, noTrace })
+      return runFork(run, { ...shared, ...withForkOptions(forking) }, invocation)
+    }
     const result = await invocation.orca.replay(run, {
       ...attached(invocation),
       ...options,

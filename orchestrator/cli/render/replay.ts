@@ -5,7 +5,7 @@ import { count } from "./units.ts"
 
 const DIFF_LINES = 40
 
-function detailLines({ kind, message, diff, repeats }: ReplayDetail): Text {
+export function detailLines({ kind, message, diff, repeats }: ReplayDetail): Text {
   const label = kind === "note" ? dim : kind === "divergence" || kind === "live" ? yellow : red
   const lines = diff ? diffLines(diff, "    ") : []
   return [

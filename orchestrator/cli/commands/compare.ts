@@ -1,0 +1,60 @@
+import { Argument } from "effect/cli"
+import { OrcaError } from "../../../spec/errors.ts"
+import type { CompareProgress } from "../../api/index.ts"
+import { defineCommand, toggle, upstreamFlags } from "../command.ts"
+import { countFlag, forkFlags, listFlag, withForkOptions } from "../fork-flags.ts"
+import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
+import { compareText, endedLine, statusLine } from "../render/compare.ts"
+import { repeatTapFlags } from "../tap-flags.ts"
+import { interruption, print, showProgress } from "../terminal.ts"
+import { trustFlag } from "../trust.ts"
+
+function showStatus(progress: CompareProgress): void {
+  if (progress.ended) print([endedLine(progress, progress.ended)], process.stderr)
+  showProgress({ message: statusLine(progress) })
+}
+
+function explainInterruption(error: OrcaError): never {
+  const message = "Stopped. The same command goes on from here, and keeps what has been paid for."
+  throw error.reason === "aborted" ? new OrcaError({ reason: error.reason, message }) : error
+}
+
+const { restore: _restore, inPlace: _inPlace, ...harmlessIsolation } = isolationFlags
+
+export const compare = defineCommand("compare", {
+  description: "Fork a run onto several models, and check each result",
+  examples: [
+    'orca compare --from 12 --models claude-haiku-4-5,gpt-5.5 --verify "npm test"',
+    'orca compare 3fa9 b07c@31 --trials 5 --control --jobs 4 --max-cost 2 --verify "npm test"',
+  ],
+  input: {
+    runs: Argument.String("run").pipe(
+      Argument.withDescription("last (the default), ids, prefixes or paths. RUN@SEQ gives one its own --from"),
+      Argument.atLeast(0),
+    ),
+    models: listFlag("models", "The models to try (default: those chosen with orca setup)"),
+    forking: forkFlags,
+    trials: countFlag("trials", "Forks of each run on each model (default: 1)"),
+    control: toggle("control", "Add the model that the recording used"),
+    jobs: countFlag("jobs", "Forks at a time (default: 1)"),
+    strict: toggle("strict", "Count a prefix that diverged as an error"),
+    isolation: harmlessIsolation,
+    upstreams: upstreamFlags,
+    ...repeatTapFlags,
+    trusting: trustFlag,
+  },
+  async run({ runs, forking, isolation, trusting, ...options }, { orca, columns }) {
+    const result = await orca
+      .compare(runs, {
+        ...options,
+        ...withForkOptions(forking),
+        ...isolationOptions({ ...isolation, restore: false, inPlace: false }),
+        ...trusting,
+        signal: interruption(),
+        onStatus: showStatus,
+      })
+      .catch(explainInterruption)
+    const hasPass = result.results.some(({ verdict }) => verdict === "pass")
+    return { json: result, text: () => compareText(result, columns), exitCode: hasPass ? 0 : 1 }
+  },
+})

@@ -1,12 +1,10 @@
-import { randomBytes } from "node:crypto"
 import { basename, resolve } from "node:path"
-import { credentialValues } from "../../services/lib/redaction/rules.ts"
 import type { WriterConfig } from "../../spec/bus.ts"
 import { STORE_FOLDER } from "../../spec/layout.ts"
 import type { Manifest } from "../../spec/manifest.ts"
-import { readProjectConfig } from "../store/config.ts"
 import { ensureSigningKey } from "../store/signing-key.ts"
 import type { SessionPlan } from "./plan.ts"
+import { redactionFor } from "./redaction-config.ts"
 
 /** A replay works in a copy, but the settings that count are those of the project that keeps its run. */
 function keepingProject({ runDir, place }: SessionPlan): string {
@@ -20,10 +18,6 @@ export function writerConfigFor(plan: SessionPlan, manifest: Manifest, secrets: 
     dir: plan.runDir,
     manifest,
     signingKey: ensureSigningKey({ env: plan.env, home: plan.place.home }),
-    redaction: {
-      key: randomBytes(32).toString("hex"),
-      secrets: [...secrets, ...credentialValues(plan.env)],
-      ...readProjectConfig(keepingProject(plan)).redact,
-    },
+    redaction: redactionFor({ root: keepingProject(plan), cwd: plan.place.cwd, env: plan.env }, secrets),
   }
 }

@@ -1,17 +1,16 @@
 // Runs one worker with no others. This process stands in for the writer, and hands each event to the caller.
-import { randomBytes } from "node:crypto"
 import * as Effect from "effect/Effect"
 import { busAddress } from "../../services/lib/bus/address.ts"
 import { Clock, monotonicMicros } from "../../services/lib/bus/clock.ts"
 import { serveBus } from "../../services/lib/bus/server.ts"
 import { redactEvent } from "../../services/lib/redaction/events.ts"
 import { Redactor } from "../../services/lib/redaction/redactor.ts"
-import { credentialValues } from "../../services/lib/redaction/rules.ts"
-import type { RedactionConfig, WriterCalls } from "../../spec/bus.ts"
+import type { WriterCalls } from "../../spec/bus.ts"
 import type { ReportedEvent } from "../../spec/events.ts"
 import type { SessionOptions } from "../api/options.ts"
 import { attempt } from "../attempt.ts"
 import { privateFolder } from "../session/private-folder.ts"
+import { redactionFor } from "../session/redaction-config.ts"
 import { superviseWorker } from "../session/supervisor.ts"
 import type { Project } from "../store/project.ts"
 
@@ -30,11 +29,6 @@ export interface ServiceResult {
   readonly exitCode: number
 }
 
-export const newRedaction = ({ env }: Project, secrets: readonly string[] = []): RedactionConfig => ({
-  key: randomBytes(32).toString("hex"),
-  secrets: [...secrets, ...credentialValues(env)],
-})
-
 export const soloCrew = Effect.fnUntraced(function* ({ env }: Project, name: string, options: ServiceOptions) {
   const onDeath = (_name: string, how: string): void =>
     options.onProgress?.({ message: `The ${name} process died (${how}).` })
@@ -51,7 +45,7 @@ export const startAlone = Effect.fnUntraced(function* (
   program?: string,
 ) {
   const crew = yield* soloCrew(project, name, options)
-  const redactor = new Redactor(newRedaction(project, secrets))
+  const redactor = new Redactor(redactionFor(project, secrets))
   const append = (_method: string, params: unknown): void => {
     for (const event of (params as Parameters<WriterCalls["append"]>[0]).events)
       options.onEvent(redactEvent(event, redactor))

@@ -10,10 +10,11 @@ import { streamEvents } from "../../spec/reader.ts"
 import { problemWithData } from "../../spec/validation.ts"
 import { attempt } from "../attempt.ts"
 import { VERSION } from "../package-info.ts"
+import { redactionFor } from "../session/redaction-config.ts"
 import { superviseWorker } from "../session/supervisor.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId } from "../store/runs.ts"
-import { newRedaction, type ServiceOptions, soloCrew } from "./solo.ts"
+import { type ServiceOptions, soloCrew } from "./solo.ts"
 
 const manifestFor = (id: string, { root, cwd, home }: Project): Manifest => ({
   format: FORMAT,
@@ -61,7 +62,7 @@ export const writerAlone = Effect.fnUntraced(function* (project: Project, option
   const config: WriterConfig = {
     dir: join(project.runs, id),
     manifest: manifestFor(id, project),
-    redaction: newRedaction(project),
+    redaction: redactionFor(project),
   }
   return yield* attempt(async () => {
     await ensureStore(project.root)

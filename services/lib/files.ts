@@ -1,4 +1,4 @@
-import { constants, copyFileSync, linkSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
+import { constants, copyFileSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../spec/layout.ts"
 
 export function makePrivateFolder(path: string): void {
@@ -8,8 +8,13 @@ export function makePrivateFolder(path: string): void {
 /** A reader, or a crash, finds the old content or the new and never a part. */
 export function writeAtomically(path: string, content: string | Uint8Array): void {
   const draft = `${path}.${process.pid}.tmp`
-  writeFileSync(draft, content, { mode: PRIVATE_FILE })
-  renameSync(draft, path)
+  try {
+    writeFileSync(draft, content, { mode: PRIVATE_FILE })
+    renameSync(draft, path)
+  } catch (cause) {
+    rmSync(draft, { force: true })
+    throw cause
+  }
 }
 
 export function readIfPresent(path: string): Buffer | undefined {

@@ -11,8 +11,8 @@ import { RunWriter } from "./run-writer.ts"
 const TICK_MS = 30
 const LAST_EVENTS_MS = 3000
 
-const start = Effect.fnUntraced(function* (config: WriterConfig, { clock, context }: Worker) {
-  const writer = new RunWriter(config, context.restarts > 0)
+const start = Effect.fnUntraced(function* (config: WriterConfig, { clock, context, launchDir }: Worker) {
+  const writer = new RunWriter(config, launchDir, context.restarts > 0)
   const queue = new HoldBack(writer.storedIds)
   let waiting: { clock: number; acknowledge: () => void }[] = []
   let timer: NodeJS.Timeout | undefined

@@ -1,21 +1,23 @@
-import { appendFileSync, closeSync, existsSync, ftruncateSync, openSync, rmSync, writeFileSync } from "node:fs"
+import { appendFileSync, closeSync, ftruncateSync, openSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { gzipSync } from "node:zlib"
-import { blobPath, PRIVATE_FILE, runPaths } from "../../spec/layout.ts"
+import { PRIVATE_FILE, runPaths } from "../../spec/layout.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { eventLines } from "../../spec/reader.ts"
 import { makePrivateFolder, writeAtomically } from "../lib/files.ts"
+import { writeRedactions } from "../lib/redaction/counts.ts"
 import { lockRun } from "../lib/run-lock.ts"
 import { prettyJson, sealRun, signed } from "../lib/seal.ts"
-import type { Prepared } from "./pipeline.ts"
+import { type Spilled, writeBlobs } from "../lib/spill.ts"
 
-/** Disk space held back, so that a full disk still leaves room to say so in the manifest. */
-const RESERVE_BYTES = 64 * 1024
+/** Disk space held back, so that a full disk still leaves room to say so: once when it fills, and once at the end. */
+const RESERVES = ["reserve-1.tmp", "reserve-2.tmp"] as const
+const RESERVE_BYTES = 32 * 1024
 
 /** The writer's files in one run folder, held under the run's lock. */
 export class RunFiles {
   readonly #log: number
   readonly #unlock: () => void
+  #wholeBytes = 0
 
   /** `resuming` takes over from a writer of this run that was killed. */
   constructor(
@@ -28,26 +30,31 @@ export class RunFiles {
     if (resuming) rmSync(paths.lock, { recursive: true, force: true })
     this.#unlock = lockRun(dir)
     this.#log = openSync(paths.events, "a", PRIVATE_FILE)
-    let wholeBytes = 0
-    for (const line of eventLines(dir)) wholeBytes += Buffer.byteLength(line) + 1
-    ftruncateSync(this.#log, wholeBytes)
+    for (const line of eventLines(dir)) this.#wholeBytes += Buffer.byteLength(line) + 1
+    ftruncateSync(this.#log, this.#wholeBytes)
   }
 
   reserveSpace(): void {
-    writeFileSync(join(this.dir, "reserve.tmp"), Buffer.alloc(RESERVE_BYTES), { mode: PRIVATE_FILE })
+    for (const name of RESERVES)
+      writeFileSync(join(this.dir, name), Buffer.alloc(RESERVE_BYTES), { mode: PRIVATE_FILE })
+  }
+
+  /** After a write has failed. */
+  giveBackSpace(): void {
+    rmSync(join(this.dir, RESERVES[0]), { force: true })
+    ftruncateSync(this.#log, this.#wholeBytes)
   }
 
   freeReserve(): void {
-    rmSync(join(this.dir, "reserve.tmp"), { force: true })
+    for (const name of RESERVES) rmSync(join(this.dir, name), { force: true })
   }
 
   /** Blobs go first, so that no line ever names one that is missing. */
-  append({ line, blobs }: Prepared): void {
-    for (const [hash, json] of blobs) {
-      const path = blobPath(this.dir, hash)
-      if (!existsSync(path)) writeAtomically(path, gzipSync(json))
-    }
-    appendFileSync(this.#log, `${line}\n`)
+  append(event: Spilled): void {
+    writeBlobs(this.dir, event)
+    const line = Buffer.from(`${event.line}\n`)
+    appendFileSync(this.#log, line)
+    this.#wholeBytes += line.length
   }
 
   writeManifest(manifest: Manifest): void {
@@ -59,8 +66,7 @@ export class RunFiles {
   }
 
   writeRedactions(counts: Readonly<Record<string, number>>): void {
-    const rules = Object.entries(counts).map(([rule, count]) => ({ rule, count }))
-    writeAtomically(runPaths(this.dir).redactions, prettyJson({ rules }))
+    writeRedactions(this.dir, counts)
   }
 
   close(): void {

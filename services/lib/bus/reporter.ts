@@ -1,6 +1,7 @@
 import type { WriterCalls } from "../../../spec/bus.ts"
 import type { EventData, EventType, ReportedEvent } from "../../../spec/events.ts"
 import { LIMITS } from "../../../spec/limits.ts"
+import { problemWithNesting, TOO_DEEP, withinNesting } from "../../../spec/nesting.ts"
 import type { BusClient } from "./client.ts"
 import type { Clock } from "./clock.ts"
 
@@ -62,6 +63,11 @@ export class Reporter {
         message: `The writer fell too far behind, so ${this.layer} stopped here.`,
         lost: true,
       }
+    }
+    if (problemWithNesting(data)) {
+      data = withinNesting(data) as typeof data
+      const message = `Part of a ${type} event was left out: ${TOO_DEEP}`
+      this.report("gap", { reason: "nesting", message }, { causes: [stamp.id] })
     }
     const known = causes.filter((cause) => cause !== undefined)
     const event = { ...stamp, layer: this.layer, type, ...(known.length > 0 && { causes: known }), data }

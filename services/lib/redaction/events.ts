@@ -1,79 +1,73 @@
-// Where the text is in an event, and in what form each piece must be scanned.
-import type { BodyPart, ReportedEvent, RequestWire, ResponseWire } from "../../../spec/events.ts"
+// Redacts events of any type. A type that is not named here counts as the user's own, where the most rules apply.
+import type { ReportedEvent } from "../../../spec/events.ts"
 import { isObject } from "../../../spec/json.ts"
-import { type Finder, rewriteText } from "../../../spec/wire/edits.ts"
-import { rewriteBody, rewriteJson } from "../../../spec/wire/rewrite.ts"
-import type { Redactor } from "./redactor.ts"
-import { CREDENTIAL_NAME } from "./rules.ts"
+import { hasPlaceholder } from "../../../spec/placeholder.ts"
+import { CREDENTIAL_NAME } from "./names.ts"
+import type { Redactor, Side } from "./redactor.ts"
+import { Rewriter } from "./walk.ts"
 
-const TRAILING_KEY = /"(\w+)"\s*:\s*$/
+type Data = ReportedEvent["data"]
 
-export function rewriteValue<Value>(value: Value, find: Finder, key?: string): Value {
-  if (typeof value === "string") return rewriteText(value, find, key) as Value
-  if (Array.isArray(value)) return value.map((item) => rewriteValue(item, find, key)) as Value
-  if (!isObject(value)) return value
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [rewriteText(name, find), rewriteValue(item, find, name)]),
-  ) as Value
+const SIDES: Readonly<Record<string, Side>> = {
+  "model.request": "sent",
+  "http.request": "sent",
+  "tool.result": "sent",
+  "model.response": "model",
+  "tool.call": "model",
+  "http.response": "server",
 }
 
-function rewriteParts(parts: readonly BodyPart[], contentType: string | undefined, find: Finder): BodyPart[] {
-  const [only] = parts
-  if (parts.length === 1 && typeof only === "string") return [rewriteBody(only, contentType, find)]
-  return parts.map((part, index) => {
-    const before = parts[index - 1]
-    const key = typeof before === "string" ? TRAILING_KEY.exec(before.slice(-64))?.[1] : undefined
-    return typeof part === "string" ? rewriteJson(part, find, key) : part
-  })
-}
+export const sideOf = ({ type }: Pick<ReportedEvent, "type">): Side =>
+  (Object.hasOwn(SIDES, type) && SIDES[type]) || "local"
 
-const rewriteBinary = (base64: string, find: Finder): string =>
-  Buffer.from(rewriteText(Buffer.from(base64, "base64").toString("latin1"), find), "latin1").toString("base64")
-
-function rewriteWire(wire: RequestWire | ResponseWire, find: Finder): object {
-  const contentType = wire.headers["content-type"]
-  const headers = rewriteValue(wire.headers, find)
-  if (typeof wire.body === "string") {
-    return {
-      ...wire,
-      headers,
-      body: wire.base64 ? rewriteBinary(wire.body, find) : rewriteBody(wire.body, contentType, find),
-    }
+function secretsInHeader(name: string, value: string): string[] {
+  if (/cookie/i.test(name)) {
+    const pairs = value.split(/^set/i.test(name) ? /;[^,]*(?:,|$)/ : ";")
+    return pairs.flatMap((pair) => /=(\S{16,})/.exec(pair)?.[1] ?? [])
   }
-  const body = wire.base64 ? [rewriteBinary(wire.body.join(""), find)] : rewriteParts(wire.body, contentType, find)
-  return { ...wire, headers, body }
-}
-
-const wireOf = ({ data }: Pick<ReportedEvent, "data">): RequestWire | ResponseWire | undefined =>
-  isObject(data.wire) && isObject(data.wire.headers) && data.wire.body ? (data.wire as RequestWire) : undefined
-
-/** Applies a finder to all the text in an event's data. */
-export function rewriteData(data: ReportedEvent["data"], find: Finder): ReportedEvent["data"] {
-  const wire = wireOf({ data })
-  return wire
-    ? { ...rewriteValue({ ...data, wire: null }, find), wire: rewriteWire(wire, find) }
-    : rewriteValue(data, find)
+  const [, scheme, token = value] = /^(\w+) (\S+)$/.exec(value) ?? []
+  const login = scheme?.toLowerCase() === "basic" ? Buffer.from(token, "base64").toString() : ""
+  return [token, login.slice(login.indexOf(":") + 1)]
 }
 
 /** Takes credentials out of the headers and the query, and learns their values for wherever else they appear. */
-function withoutCredentials(data: ReportedEvent["data"], redactor: Redactor): ReportedEvent["data"] {
+function withoutCredentials(data: Data, redactor: Redactor): Data {
   if (!isObject(data.wire) || !isObject(data.wire.headers)) return data
   const headers = Object.entries(data.wire.headers).filter(([name, value]) => {
     if (!CREDENTIAL_NAME.test(name)) return true
-    redactor.learn(String(value).replace(/^(Bearer|Basic) /i, ""))
+    for (const secret of secretsInHeader(name, String(value))) redactor.learn(secret)
     return false
   })
   const wire = { ...data.wire, headers: Object.fromEntries(headers) }
   if (typeof data.path !== "string") return { ...data, wire }
-  const path = data.path.replace(/(?<=[?&]([^=&?]+)=)[^&]+/g, (value, name) => {
-    if (!CREDENTIAL_NAME.test(name)) return value
-    redactor.learn(value)
-    return redactor.placeholderFor("credential", value)
+  const path = data.path.replace(/([?&])([^=&?]+)=([^&]+)/g, (pair, lead, name, value) => {
+    if (!CREDENTIAL_NAME.test(name) || hasPlaceholder(value)) return pair
+    redactor.learn(new URLSearchParams(pair).get(name) ?? value)
+    return `${lead}${name}=${redactor.placeholderFor("credential", value)}`
   })
   return { ...data, wire, path }
 }
 
-export const redactEvent = (event: ReportedEvent, redactor: Redactor): ReportedEvent => ({
-  ...event,
-  data: rewriteData(withoutCredentials(event.data, redactor), redactor.find),
-})
+/** Events that arrive together are redacted together: what a later one gives away is taken out of the earlier too. */
+export function redactEvents<Event extends ReportedEvent>(events: readonly Event[], redactor: Redactor): Event[] {
+  let lastToTeach = -1
+  return events
+    .map((event, index) => {
+      const known = redactor.knownCount
+      const data = new Rewriter(redactor.finder(sideOf(event))).data(withoutCredentials(event.data, redactor))
+      if (redactor.knownCount > known) lastToTeach = index
+      return { ...event, data }
+    })
+    .map((event, index) =>
+      index > lastToTeach
+        ? event
+        : { ...event, data: new Rewriter(redactor.knownFinder(sideOf(event))).data(event.data) },
+    )
+}
+
+export const redactEvent = (event: ReportedEvent, redactor: Redactor): ReportedEvent =>
+  redactEvents([event], redactor)[0] as ReportedEvent
+
+/** For what is no event, such as the manifest. */
+export const redactValue = <Value>(value: Value, redactor: Redactor): Value =>
+  new Rewriter(redactor.knownFinder("local")).value(new Rewriter(redactor.finder("local")).value(value))

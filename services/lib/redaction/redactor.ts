@@ -1,60 +1,172 @@
 import { createHmac } from "node:crypto"
 import type { RedactionConfig } from "../../../spec/bus.ts"
-import { placeholder } from "../../../spec/placeholder.ts"
+import { hasPlaceholder, PLACEHOLDER, placeholder } from "../../../spec/placeholder.ts"
 import type { Edit, Finder } from "../../../spec/wire/edits.ts"
-import { isEncodedPayload, KEY_SHAPES, PROTOCOL_FIELD } from "./rules.ts"
+import { detect } from "./detect.ts"
+import { type Hit, inOrder, type Stretch } from "./hit.ts"
+import { NAMING_FIELD, SIGNED_FIELD } from "./names.ts"
+import { compilePattern, patternHits } from "./patterns.ts"
+import { ValueIndex } from "./value-index.ts"
 
-/** A shorter credential is a dummy, and would match ordinary words. */
-const SHORTEST_SECRET = 12
-const SHAPES = new RegExp(KEY_SHAPES.map((rule) => `(${rule.pattern})`).join("|"), "g")
+/** Past this many, a value is still replaced where a rule finds it, but is not looked for elsewhere. */
+const MOST_REMEMBERED = 500_000
+/** A shorter credential may be a dummy that a model also thinks of. */
+const SHORTEST_CERTAIN = 12
 
-interface Hit {
-  readonly start: number
-  readonly end: number
+/**
+ * Where a text comes from: `sent` to the model, written by the `model`, returned by some other `server`, or `local`
+ * to the user's machine. In `files`, which a scrub rewrites, only what is certain counts.
+ */
+export type Side = "sent" | "model" | "server" | "local" | "files"
+
+/**
+ * A replay must serve what the model wrote, and can put back only what the agent sends again. So a suspect value that
+ * was only `seen` on this machine, and never `sent`, is the model's own invention when it writes it: `harmless`.
+ */
+export interface Memory {
+  readonly value: string
   readonly rule: string
+  readonly standing: "certain" | "sent" | "seen" | "harmless"
+  readonly isReplaced?: boolean
 }
 
-/** Finds secrets in decoded text, and counts what it found by rule. */
+/** Too unusual to turn up by chance, so it is replaced wherever it stands. */
+const isDistinctive = (value: string): boolean =>
+  new Set(value.slice(0, 64)).size >= 4 && value.length >= (/\d/.test(value) && /\D/.test(value) ? 8 : 16)
+
+const spellings = (value: string): string[] => [
+  ...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]),
+]
+
+const placeholdersIn = (text: string): Stretch[] =>
+  Array.from(text.matchAll(PLACEHOLDER), ({ 0: name, index }) => ({ start: index, end: index + name.length }))
+
+/** Finds secrets in decoded text, and remembers them, since one that a rule found here may stand bare elsewhere. */
 export class Redactor {
-  readonly counts: Record<string, number> = {}
   readonly #key: string
-  readonly #known = new Set<string>()
+  readonly #patterns: readonly RegExp[]
+  readonly #memories = new Map<string, Memory>()
+  readonly #index = new ValueIndex()
+  #news: Memory[] = []
 
-  constructor({ key, secrets }: RedactionConfig) {
+  constructor({ key, secrets, patterns = [], allow = [] }: RedactionConfig, earlier: readonly Memory[] = []) {
     this.#key = key
+    this.#patterns = patterns.map(compilePattern)
+    for (const value of allow) this.#remember({ value, rule: "allowed", standing: "harmless" })
     for (const secret of secrets) this.learn(secret)
+    for (const memory of earlier) this.#remember(memory)
+    this.#news = []
   }
 
+  /** How many different values each rule has replaced. */
+  get counts(): Record<string, number> {
+    const counts: Record<string, number> = {}
+    for (const { rule, isReplaced } of this.#memories.values()) if (isReplaced) counts[rule] = (counts[rule] ?? 0) + 1
+    return counts
+  }
+
+  /** Grows when a text that has been redacted already may hold a secret after all. */
+  get knownCount(): number {
+    return this.#index.size
+  }
+
+  /** What has been learned since the last call, for a successor to start from. */
+  takeNews(): Memory[] {
+    return this.#news.splice(0)
+  }
+
+  /** Takes note of one of this run's own credentials. */
   learn(secret: string): void {
-    if (secret.length >= SHORTEST_SECRET) this.#known.add(secret)
+    const standing = secret.length >= SHORTEST_CERTAIN ? "certain" : "seen"
+    if (hasPlaceholder(secret) || (standing === "seen" && !isDistinctive(secret))) return
+    for (const value of spellings(secret)) {
+      if (!this.#memories.has(value)) this.#remember({ value, rule: "credential", standing })
+    }
   }
 
-  placeholderFor(rule: string, secret: string): string {
-    this.counts[rule] = (this.counts[rule] ?? 0) + 1
-    return placeholder(rule, createHmac("sha256", this.#key).update(secret).digest("hex").slice(0, 8))
+  /** The first rule that found a value names it for the whole run. */
+  placeholderFor(rule: string, value: string): string {
+    const memory = this.#memories.get(value) ?? { value, rule, standing: "seen" }
+    if (!memory.isReplaced) this.#remember({ ...memory, isReplaced: true })
+    return placeholder(memory.rule, createHmac("sha256", this.#key).update(value).digest("hex").slice(0, 8))
   }
 
-  readonly find: Finder = (text, key = "") => {
-    if (text.length < SHORTEST_SECRET || PROTOCOL_FIELD.test(key) || isEncodedPayload(text)) return []
+  /** Applies the rules, and what is remembered. */
+  finder(side: Side): Finder {
+    return (text, field = "") => {
+      if (text.length < 4 || (SIGNED_FIELD.test(field) && !/\s/.test(text))) return []
+      const suspects = [...patternHits(text, this.#patterns, "custom"), ...detect(text, field)]
+      const hits = suspects.filter((hit) => this.#weigh(hit, text.slice(hit.start, hit.end), side, field))
+      return this.#edits(text, [...hits, ...this.#known(text, side)])
+    }
+  }
+
+  /** Applies only what is remembered. */
+  knownFinder(side: Side): Finder {
+    return (text, field = "") => (SIGNED_FIELD.test(field) ? [] : this.#edits(text, this.#known(text, side)))
+  }
+
+  #known(text: string, side: Side): Hit[] {
+    return this.#index
+      .find(text)
+      .map(({ start, value }) => ({ start, end: start + value.length, rule: "credential" }))
+      .filter((hit) => this.#weigh(hit, text.slice(hit.start, hit.end), side, ""))
+  }
+
+  /** Whether a hit is a secret on this side. */
+  #weigh({ rule, isCertain }: Hit, value: string, side: Side, field: string): boolean {
+    const before = this.#memories.get(value)
+    if (before?.rule === "allowed" || (hasPlaceholder(value) && !isCertain)) return false
+    const standing = isCertain ? "certain" : standingAfter(before?.standing, rule, side, field)
+    if (standing && standing !== before?.standing) {
+      const first = before && before.standing !== "harmless" ? before : { rule }
+      const all = standing === "harmless" ? [value] : spellings(value)
+      for (const spelling of all) this.#remember({ ...first, value: spelling, standing })
+    }
+    return standing === "certain" || (side !== "files" && (standing === "sent" || standing === "seen"))
+  }
+
+  #remember(memory: Memory): void {
+    const before = this.#memories.get(memory.value)
+    if (!before && this.#memories.size >= MOST_REMEMBERED) return
+    // A slice would keep alive the whole text that it was cut from.
+    const value = before?.value ?? Buffer.from(memory.value, "utf16le").toString("utf16le")
+    const isSought = (known?: Memory): boolean =>
+      known !== undefined &&
+      known.standing !== "harmless" &&
+      (isDistinctive(value) || (known.standing === "certain" && value.length >= SHORTEST_CERTAIN))
+    if (isSought(memory) && !isSought(before)) this.#index.add(value)
+    const kept = { ...memory, value }
+    this.#memories.set(value, kept)
+    this.#news.push(kept)
+  }
+
+  /** Of two hits that overlap, the later one keeps what sticks out. A placeholder is never redacted again. */
+  #edits(text: string, hits: Hit[]): Edit[] {
+    if (hits.length === 0) return []
     const edits: Edit[] = []
-    for (const { start, end, rule } of this.#hits(text).sort((a, b) => a.start - b.start || b.end - a.end)) {
-      if (start < (edits.at(-1)?.end ?? 0)) continue
-      edits.push({ start, end, text: this.placeholderFor(rule, text.slice(start, end)) })
+    let covered = 0
+    for (const hit of inOrder<Stretch & Partial<Hit>>([...placeholdersIn(text), ...hits])) {
+      const start = Math.max(hit.start, covered)
+      if (hit.end <= start) continue
+      if (hit.rule) edits.push({ start, end: hit.end, text: this.placeholderFor(hit.rule, text.slice(start, hit.end)) })
+      covered = hit.end
     }
     return edits
   }
+}
 
-  #hits(text: string): Hit[] {
-    const hits = [...text.matchAll(SHAPES)].map((match) => ({
-      start: match.index,
-      end: match.index + match[0].length,
-      rule: KEY_SHAPES[match.indexOf(match[0], 1) - 1]?.name ?? "key",
-    }))
-    for (const secret of this.#known) {
-      for (let start = text.indexOf(secret); start >= 0; start = text.indexOf(secret, start + secret.length)) {
-        hits.push({ start, end: start + secret.length, rule: "credential" })
-      }
-    }
-    return hits
-  }
+/** Undefined for a new value that is neither a secret nor worth remembering. */
+function standingAfter(
+  before: Memory["standing"] | undefined,
+  rule: string,
+  side: Side,
+  field: string,
+): Memory["standing"] | undefined {
+  if (before === "certain" || before === "harmless" || before === "sent" || side === "files") return before
+  if (side === "model") return "harmless"
+  if (!before && rule === "random" && NAMING_FIELD.test(field)) return undefined
+  // A server's prose may be a model's, in an API that no dialect reads. Its fields, such as `access_token`, count.
+  if (!before && side === "server" && (rule === "random" || (field !== "" && rule !== "named-value"))) return undefined
+  return side === "sent" ? "sent" : "seen"
 }

@@ -6,7 +6,8 @@ export const PLACEHOLDER = /\[REDACTED:[a-z0-9-]+:[0-9a-f]{8}\]/g
 export const hasPlaceholder = (text: string): boolean => text.includes("[REDACTED:")
 
 /** Only these can stand for text with white space in it. Any other would match a longer, different question. */
-const SPANS_WORDS = /^\[REDACTED:(private-key|custom|scrubbed|env-value)/
+export const mayHoldSpaces = (rule: string | undefined): boolean =>
+  rule === "phrase" || rule === "custom" || rule === "scrubbed"
 
 /** The value that each placeholder in `recorded` has in `live`, when the two are otherwise the same. */
 export function fillPlaceholders(recorded: string, live: string): Map<string, string> | undefined {
@@ -19,7 +20,7 @@ export function fillPlaceholders(recorded: string, live: string): Map<string, st
     const end = index === literals.length - 1 ? live.length - literal.length : live.indexOf(literal, at + 1)
     if (end <= at || !live.startsWith(literal, end)) return undefined
     const value = live.slice(at, end)
-    if (/\s/.test(value) && !SPANS_WORDS.test(name)) return undefined
+    if (/\s/.test(value) && !mayHoldSpaces(name.split(":")[1])) return undefined
     values.set(name, value)
     at = end + literal.length
   }

@@ -1,14 +1,14 @@
 // Things that have another name in a replay than in its recording: paths, task ids, redacted values.
 import type { Manifest } from "../manifest.ts"
 import { fillPlaceholders, hasPlaceholder, PLACEHOLDER } from "../placeholder.ts"
-import { type Edit, type Finder, rewriteText } from "../wire/edits.ts"
+import { type Edit, type Finder, isJsonInText, rewriteText } from "../wire/edits.ts"
 import { type MatchRules, volatilePatterns } from "./rules.ts"
 
 export type Rename = readonly [recorded: string, live: string]
 
-/** Fields whose text is itself JSON, so a new value needs escaping once more. */
-const JSON_IN_TEXT = /^(partial_json|arguments)$/
-/** Signed by the provider, and never acted on by the agent. */
+/** A shorter secret may also be an ordinary word, which the recording holds as it is. */
+const SHORTEST_UNMISTAKABLE = 16
+/** Signed by the provider, and never acted on by the agent. Only a secret goes back in, which mends the signature. */
 const SIGNED = /^(thinking|signature|encrypted_content|thoughtSignature)$/
 
 const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
@@ -24,10 +24,12 @@ function finderOf(names: ReadonlyMap<string, string>): Finder {
   const sources = [...names.keys()].sort((a, b) => b.length - a.length)
   const pattern = new RegExp(sources.map(whole).join("|"), "g")
   return (text, key = "") => {
-    if (SIGNED.test(key) || !sources.some((source) => text.includes(source))) return []
-    return [...text.matchAll(pattern)].map(({ 0: name, index }): Edit => {
+    if (!sources.some((source) => text.includes(source))) return []
+    const isJson = isJsonInText(text, key)
+    const found = [...text.matchAll(pattern)].filter(([name]) => !SIGNED.test(key) || hasPlaceholder(name))
+    return found.map(({ 0: name, index }): Edit => {
       const value = names.get(name) ?? name
-      const text = JSON_IN_TEXT.test(key) ? JSON.stringify(value).slice(1, -1) : value
+      const text = isJson ? JSON.stringify(value).slice(1, -1) : value
       return { start: index, end: index + name.length, text }
     })
   }
@@ -64,7 +66,13 @@ export class Renames {
   }
 
   toRecorded(text: string): string {
-    this.#toRecorded ??= finderOf(new Map([...this.#names].map(([recorded, live]) => [live, recorded])))
+    this.#toRecorded ??= finderOf(
+      new Map(
+        [...this.#names]
+          .filter(([recorded, live]) => !hasPlaceholder(recorded) || live.length >= SHORTEST_UNMISTAKABLE)
+          .map(([recorded, live]) => [live, recorded]),
+      ),
+    )
     return rewriteText(text, this.#toRecorded)
   }
 }
@@ -80,18 +88,22 @@ export const pathRenames = (recorded: Manifest["place"], live: Manifest["place"]
       [slug(recorded[key]), slug(live[key])],
     ])
 
-/** Line by line when the texts differ elsewhere, and then only where one live line fits. */
+/** Line by line when the texts differ elsewhere, and then only in the same place or where one live line fits. */
 function secretRenames(recorded: string, live: string): Rename[] {
   const filled = fillPlaceholders(recorded, live)
   if (filled) return [...filled]
   const liveLines = live.split("\n")
-  return recorded
-    .split("\n")
-    .filter((line) => hasPlaceholder(line) && line.replace(PLACEHOLDER, "").trim() !== "")
-    .flatMap((line) => {
-      const fits = liveLines.map((liveLine) => fillPlaceholders(line, liveLine)).filter((fit) => fit !== undefined)
-      return fits.length === 1 ? [...(fits[0] ?? [])] : []
-    })
+  const lines = recorded.split("\n")
+  const fitAt = (index: number): ReturnType<typeof fillPlaceholders> =>
+    lines.length === liveLines.length ? fillPlaceholders(lines[index] ?? "", liveLines[index] ?? "") : undefined
+  return lines.flatMap((line, index) => {
+    if (!hasPlaceholder(line)) return []
+    const inPlace = fitAt(index - 1) && fitAt(index)
+    if (inPlace) return [...inPlace]
+    if (line.replace(PLACEHOLDER, "").trim() === "") return []
+    const fits = liveLines.map((liveLine) => fillPlaceholders(line, liveLine)).filter((fit) => fit !== undefined)
+    return fits.length === 1 ? [...(fits[0] ?? [])] : []
+  })
 }
 
 /**

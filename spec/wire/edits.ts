@@ -7,6 +7,12 @@ export interface Edit {
 /** Says what to replace in decoded text, in order and without overlaps. `key` names the JSON field that holds it. */
 export type Finder = (text: string, key?: string) => readonly Edit[]
 
+/** Whether a field's text is itself JSON, as a tool call's arguments are, so that its strings are escaped once more. */
+export const isJsonInText = (text: string, key = ""): boolean =>
+  /^(partial_json|arguments|raw|delta)$/.test(key) &&
+  /^\s*\{\s*"/.test(text) &&
+  (key !== "delta" || text.trimEnd().endsWith("}"))
+
 export function applyEdits(text: string, edits: readonly Edit[]): string {
   let result = ""
   let at = 0

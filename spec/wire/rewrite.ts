@@ -18,6 +18,8 @@ const DELTA_KEYS = /^(text|partial_json|thinking|content|arguments|delta|reasoni
 const SUMMARY_FRAME = /"type":\s*"[\w.]+\.(done|completed|added|created)"/
 const BLOCK_INDEX = /index":\s*\d+/g
 const JSON_LINE = /^(?:data:)?\s*[[{"]/
+/** Without `alt=sse`, Gemini streams the elements of one list. */
+const STREAM_START = /^(data:|event:|\[\s*\{\s*"candidates")/
 const AFTER_KEY = /\s*:/y
 
 /** The strings in JSON text, or in a fragment of it that begins outside a string. A torn last one is included. */
@@ -76,7 +78,6 @@ function rewriteStream(body: string, find: Finder): string {
 }
 
 export function rewriteBody(body: string, contentType: string | undefined, find: Finder): string {
-  if (/event-stream|ndjson|jsonl/i.test(contentType ?? "") || /^(data|event):/.test(body))
-    return rewriteStream(body, find)
+  if (/event-stream|ndjson|jsonl/i.test(contentType ?? "") || STREAM_START.test(body)) return rewriteStream(body, find)
   return parseJson(body) === undefined ? rewriteText(body, find) : rewriteJson(body, find)
 }

@@ -36,14 +36,15 @@ export const isVariableName = (name: string): boolean => /^[A-Z][A-Z0-9_]+$/.tes
 
 const REFERENCE = /^(\$(\w+$|[{(])|%(\w+%|\w$)|<|\{|\[REDACTED:|[*.x]+$|(true|false|null|none|nil|undefined)$)/i
 const PATH = /^(~|\.{1,2})?\/[\w./-]*$/
-const CODE = /^[\w.$]+[([<]|^[A-Za-z_]+(\??\.[A-Za-z_]\w*)+!?$|^[A-Za-z_]+(8|16|32|64|256)[A-Za-z_]*$/
+const CODE = /=>|\|\||^[\w.$]+[([<]|^[A-Za-z_]+(\??\.[A-Za-z_]\w*)+!?$|^[A-Za-z_]+(8|16|32|64|256)[A-Za-z_]*$/
 
 /** Stands for a secret that is kept somewhere else. */
 export const isReference = (value: string): boolean =>
   REFERENCE.test(value) || (PATH.test(value) && !looksRandom(value))
 
 const isMixed = (value: string): boolean => /\d/.test(value) && /[A-Za-z]/.test(value)
-const isToken = (value: string): boolean => /^[0-9a-f]{24,}$/i.test(value) || (value.length >= 16 && looksRandom(value))
+const isToken = (value: string): boolean =>
+  /^[0-9a-f]{24,}$/i.test(value) || (/^[\w+/=.~-]{16,}$/.test(value) && looksRandom(value))
 
 /** How the value was written. A `variable` is `NAME=value` as in a .env file; a `bare` one may well be code. */
 export type Form = "variable" | "quoted" | "bare"

@@ -5,18 +5,20 @@ import type { Hit } from "./hit.ts"
 export function compilePattern(source: string): RegExp {
   setFlagsFromString("--enable-experimental-regexp-engine")
   try {
-    return new RegExp(source, "dgl")
+    return new RegExp(source, "gl")
   } catch {
-    return new RegExp(source, "dg")
+    return new RegExp(source, "g")
   }
 }
 
 /** Where a pattern has a group, the first is the secret and the rest is context. */
 export function patternHits(text: string, patterns: readonly RegExp[], rule: string): Hit[] {
-  return patterns.flatMap((pattern) =>
-    Array.from(text.matchAll(pattern), ({ indices = [] }) => {
-      const [start = 0, end = 0] = indices[1] ?? indices[0] ?? []
-      return { start, end, rule, isCertain: true }
-    }).filter(({ start, end }) => start < end),
-  )
+  const hits: Hit[] = []
+  for (const { 0: whole, 1: secret = whole, index } of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
+    // The linear engine does not say where a group matched, so each place where it could have is taken.
+    for (let at = whole.indexOf(secret); secret !== "" && at >= 0; at = whole.indexOf(secret, at + secret.length)) {
+      hits.push({ start: index + at, end: index + at + secret.length, rule, isCertain: true })
+    }
+  }
+  return hits
 }

@@ -22,8 +22,9 @@ export function looksRandom(token: string): boolean {
   const wordy = 1 - token.replace(WORDS, "").length / token.length
   const changes = (token.match(CHANGES)?.length ?? 0) / token.length
   const separators = token.match(/[-_/]/g)?.length ?? 0
-  if (separators > 1 + token.length / 8) return false
-  return /\d/.test(token) ? changes >= 0.2 && changes - wordy > -0.17 : changes >= 0.2 && wordy < 0.25
+  const digits = token.match(/\d/g)?.length ?? 0
+  if (separators > 1 + token.length / 8 || digits > token.length * 0.45) return false
+  return digits > 0 ? changes >= 0.2 && changes - wordy > -0.17 : changes >= 0.2 && wordy < 0.25
 }
 
 function isRandomToken(text: string, start: number, end: number): boolean {

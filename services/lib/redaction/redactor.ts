@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto"
 import type { RedactionConfig } from "../../../spec/bus.ts"
-import { hasPlaceholder, PLACEHOLDER, placeholder } from "../../../spec/placeholder.ts"
+import { hasPlaceholder, mayHoldSpaces, PLACEHOLDER, placeholder } from "../../../spec/placeholder.ts"
 import type { Edit, Finder } from "../../../spec/wire/edits.ts"
 import { detect } from "./detect.ts"
 import { type Hit, inOrder, type Stretch } from "./hit.ts"
@@ -37,6 +37,9 @@ const isDistinctive = (value: string): boolean =>
 const spellings = (value: string): string[] => [
   ...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]),
 ]
+
+/** A placeholder's label tells matching whether it may stand for several words. */
+const labelOf = ({ rule, value }: Memory): string => (/\s/.test(value) && !mayHoldSpaces(rule) ? "phrase" : rule)
 
 const placeholdersIn = (text: string): Stretch[] =>
   Array.from(text.matchAll(PLACEHOLDER), ({ 0: name, index }) => ({ start: index, end: index + name.length }))
@@ -88,7 +91,7 @@ export class Redactor {
   placeholderFor(rule: string, value: string): string {
     const memory = this.#memories.get(value) ?? { value, rule, standing: "seen" }
     if (!memory.isReplaced) this.#remember({ ...memory, isReplaced: true })
-    return placeholder(memory.rule, createHmac("sha256", this.#key).update(value).digest("hex").slice(0, 8))
+    return placeholder(labelOf(memory), createHmac("sha256", this.#key).update(value).digest("hex").slice(0, 8))
   }
 
   /** Applies the rules, and what is remembered. */

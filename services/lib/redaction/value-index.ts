@@ -1,5 +1,7 @@
 const WINDOW = 8
 const SLOTS = 1 << 18
+const SHORT = 64
+const MOST_SHARING = 8
 
 /** Each step shifts four bits out, so the hash depends on the last eight characters alone. */
 const roll = (hash: number, char: number): number => ((hash << 4) + Math.imul(char, 0x01000193)) | 0
@@ -11,24 +13,24 @@ export class ValueIndex {
   readonly #occupied = new Uint8Array(SLOTS)
   readonly #byWindow = new Map<number, { value: string; lastOfWindow: number }[]>()
 
-  /** The value has at least eight characters. It is filed under a window that few others share. */
+  /**
+   * The value has at least eight characters. It is filed under a window that few others share and, if it is long,
+   * that it does not repeat. One that has no such window is no secret, and would make a search take quadratic time.
+   */
   add(value: string): void {
-    let best = { hash: 0, lastOfWindow: 0, crowd: Infinity }
     let hash = 0
-    for (let at = 0; at < value.length && best.crowd > 0; at++) {
+    for (let at = 0, tries = 0; at < value.length && tries < SHORT; at++) {
       hash = roll(hash, value.charCodeAt(at))
-      if (at < WINDOW - 1) continue
-      // A window that repeats in its value would match all along a text that repeats it.
-      const repeats = at < 64 && value.lastIndexOf(value.slice(at + 1 - WINDOW, at + 1)) > at + 1 - WINDOW
-      const crowd = (this.#byWindow.get(hash)?.length ?? 0) + (repeats ? 8 : 0)
-      if (crowd < best.crowd) best = { hash, lastOfWindow: at, crowd }
+      const others = this.#byWindow.get(hash) ?? []
+      if (at < WINDOW - 1 || others.length >= MOST_SHARING) continue
+      tries++
+      const window = value.slice(at + 1 - WINDOW, at + 1)
+      if (value.length > SHORT && value.indexOf(window) !== value.lastIndexOf(window)) continue
+      this.#occupied[slotOf(hash)] = 1
+      this.#byWindow.set(hash, [...others, { value, lastOfWindow: at }])
+      this.size++
+      return
     }
-    this.#occupied[slotOf(best.hash)] = 1
-    this.#byWindow.set(best.hash, [
-      ...(this.#byWindow.get(best.hash) ?? []),
-      { value, lastOfWindow: best.lastOfWindow },
-    ])
-    this.size++
   }
 
   find(text: string): { start: number; value: string }[] {

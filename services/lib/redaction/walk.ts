@@ -1,15 +1,13 @@
 // Where the text is in an event of any type, and in what form each piece must be scanned.
 import type { BodyPart, ReportedEvent } from "../../../spec/events.ts"
 import { asObject, asString, isObject, type JsonObject } from "../../../spec/json.ts"
-import { type Edit, type Finder, rewriteText } from "../../../spec/wire/edits.ts"
+import { type Edit, type Finder, isJsonInText, rewriteText } from "../../../spec/wire/edits.ts"
 import { rewriteBody, rewriteJson } from "../../../spec/wire/rewrite.ts"
 
 /** Gives back base64 for base64. */
 export type BinaryRewriter = (base64: string) => string
 
 const TRAILING_KEY = /"(\w+)"\s*:\s*$/
-/** Fields whose text may itself be JSON: a tool call's arguments, whole or in pieces. */
-const JSON_IN_TEXT = /^(partial_json|arguments|delta|raw)$/
 
 /** The one edit that turns a text into another. */
 function difference(before: string, after: string): Edit[] {
@@ -25,9 +23,7 @@ function difference(before: string, after: string): Edit[] {
 const throughJson =
   (find: Finder): Finder =>
   (text, key = "") =>
-    JSON_IN_TEXT.test(key) && /^\s*\{\s*"/.test(text) && (key !== "delta" || /\}\s*$/.test(text))
-      ? difference(text, rewriteJson(text, find))
-      : find(text, key)
+    isJsonInText(text, key) ? difference(text, rewriteJson(text, find)) : find(text, key)
 
 export const inBinary =
   (find: Finder): BinaryRewriter =>

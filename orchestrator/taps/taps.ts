@@ -2,7 +2,7 @@
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type { Reporter } from "../../services/lib/bus/reporter.ts"
-import { credentialValues } from "../../services/lib/redaction/rules.ts"
+import { credentialValues } from "../../services/lib/redaction/detect.ts"
 import type { HostedCalls } from "../../spec/bus.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { Launch } from "../../spec/plugin.ts"

@@ -16,10 +16,20 @@ interface Queue {
 
 const keyOf = (server: string, asked: string): string => `${server}\n${asked}`
 
+/** Edits the text, since parsing would round its large numbers. A result may hold an `id` of the same value. */
+function withId(text: string, recorded: unknown, live: unknown): string {
+  for (const { 0: field, 1: value, index } of text.matchAll(/"id"\s*:\s*("(?:\\.|[^"\\])*"|[\w.-]+)/g)) {
+    if (parseJson(value ?? "") !== recorded) continue
+    const edited = `${text.slice(0, index)}"id":${JSON.stringify(live)}${text.slice(index + field.length)}`
+    if (asObject(parseJson(edited)).id === live) return edited
+  }
+  return text
+}
+
 /** The recorded message, under the id and progress token of the live request. */
 function addressed(text: string, request: JsonObject): string {
   const body = asObject(parseJson(text))
-  if (kindOf(body) === "response") return body.id === request.id ? text : JSON.stringify({ ...body, id: request.id })
+  if (kindOf(body) === "response") return body.id === request.id ? text : withId(text, body.id, request.id)
   const { progressToken } = metaOf(request)
   if (body.method !== "notifications/progress" || progressToken === undefined) return text
   return JSON.stringify({ ...body, params: { ...asObject(body.params), progressToken } })

@@ -1,0 +1,46 @@
+// PNG and GIF with no browser: resvg as WebAssembly, and the fonts that the build puts beside it.
+import { readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { initWasm, Resvg } from "@resvg/resvg-wasm"
+import { applyPalette, GIFEncoder, quantize } from "gifenc"
+import { builtFile } from "../package-info.ts"
+import type { Card } from "./frame.ts"
+import { MONO, SANS } from "./svg.ts"
+
+const ASSETS = builtFile("cards")
+const HOP_MS = 900
+const LAST_FRAME_MS = 3500
+
+await initWasm(readFileSync(join(ASSETS, "index_bg.wasm")))
+
+const font = {
+  fontBuffers: readdirSync(ASSETS)
+    .filter((name) => name.endsWith(".ttf"))
+    .map((name) => readFileSync(join(ASSETS, name))),
+  defaultFontFamily: SANS,
+  monospaceFamily: MONO,
+}
+
+const paint = (svg: string, zoom: number): ReturnType<InstanceType<typeof Resvg>["render"]> =>
+  new Resvg(svg, { font, fitTo: { mode: "zoom", value: zoom } }).render()
+
+export const png = (card: Card): Uint8Array => paint(card.draw(card.steps), 2).asPng()
+
+export function gif(card: Card): Uint8Array {
+  const encoder = GIFEncoder()
+  const steps = Math.max(card.steps, 1)
+  const frames = Array.from({ length: steps }, (_, index) => paint(card.draw(index + 1), 1.25))
+  // One palette for all, or the colours would flicker. The first frame has the faint ones, and the last the rest.
+  const ends = new Uint8Array(
+    Buffer.concat(frames.filter((_, index) => index === 0 || index === steps - 1).map(({ pixels }) => pixels)),
+  )
+  const palette = quantize(ends, 256)
+  for (const [index, { pixels, width, height }] of frames.entries()) {
+    encoder.writeFrame(applyPalette(pixels, palette), width, height, {
+      palette,
+      delay: index === steps - 1 ? LAST_FRAME_MS : HOP_MS,
+    })
+  }
+  encoder.finish()
+  return encoder.bytes()
+}

@@ -1,0 +1,16 @@
+// Turns a card into a file's bytes.
+import { extname } from "node:path"
+import { misuse } from "../../spec/errors.ts"
+import type { Card } from "./frame.ts"
+
+const PICTURE_FORMATS = ["svg", "png", "gif"] as const
+export type PictureFormat = (typeof PICTURE_FORMATS)[number]
+
+export function pictureFormatOf(path: string): PictureFormat {
+  const format = PICTURE_FORMATS.find((name) => extname(path).toLowerCase() === `.${name}`)
+  if (format) return format
+  throw misuse(`A card is a .svg, .png or .gif file, and ${path} is none of them.`)
+}
+
+export const renderCard = async (card: Card, format: PictureFormat): Promise<string | Uint8Array> =>
+  format === "svg" ? `${card.draw(card.steps)}\n` : (await import("./raster.ts"))[format](card)

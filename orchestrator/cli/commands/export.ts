@@ -1,0 +1,61 @@
+import { Flag } from "effect/cli"
+import { misuse } from "../../../spec/errors.ts"
+import type { Contents, ExportResult } from "../../api/index.ts"
+import { pictureFormatOf } from "../../cards/render.ts"
+import { FORMATS } from "../../export/formats.ts"
+import { defineCommand, optional } from "../command.ts"
+import { contentsText, exportedText } from "../render/export.ts"
+import { print } from "../terminal.ts"
+import { runsArgument } from "./ui.ts"
+
+const file = (name: string, description: string): Flag.Flag<string | undefined> =>
+  optional(Flag.String(name).pipe(Flag.withMetavar("FILE")), description)
+
+export const themeFlag = optional(Flag.Literals("theme", ["light", "dark"]), "The colours of a card (default: light)")
+
+export const onContents = (contents: Contents): void => print(contentsText(contents), process.stderr)
+
+export const exportCommand = defineCommand("export", {
+  description: "Write a run as one HTML page, as a picture, or for another tool",
+  examples: [
+    "orca export -o run.html",
+    "orca export --card failure.png",
+    "orca export --format otlp --endpoint http://localhost:4318",
+  ],
+  input: {
+    runs: runsArgument,
+    out: optional(
+      Flag.String("out").pipe(Flag.withAlias("o"), Flag.withMetavar("FILE")),
+      "The file to write; its extension chooses the format",
+    ),
+    format: optional(Flag.String("format").pipe(Flag.withMetavar("NAME")), FORMATS.map(({ name }) => name).join(", ")),
+    endpoint: optional(Flag.String("endpoint").pipe(Flag.withMetavar("URL")), "Send otlp to this collector"),
+    headers: Flag.String("header").pipe(
+      Flag.withMetavar("NAME=VALUE"),
+      Flag.withDescription("A header for the collector"),
+      Flag.atLeast(0),
+    ),
+    card: file("card", "Draw one chain of causes, or a comparison's verdicts, as .svg, .png or .gif"),
+    graphCard: file("graph-card", "Draw the whole run in lanes, with that chain lit"),
+    to: optional(
+      Flag.Int("to").pipe(Flag.withMetavar("SEQ")),
+      "The event that the chain leads to (default: the failure)",
+    ),
+    theme: themeFlag,
+  },
+  async run({ runs, card, graphCard, to, theme, ...options }, { orca }) {
+    const cards = [[card, false] as const, [graphCard, true] as const].flatMap(([out, graph]) =>
+      out === undefined ? [] : { out, graph },
+    )
+    if (cards.length === 0 && (to ?? theme) !== undefined)
+      throw misuse("--to and --theme are for --card and --graph-card.")
+    if (cards.length > 0 && runs.length > 1) throw misuse("A card draws one run or one comparison. Name one.")
+    for (const { out } of cards) pictureFormatOf(out)
+    const results: ExportResult[] = []
+    if (cards.length === 0 || (options.out ?? options.format ?? options.endpoint ?? options.headers[0]) !== undefined) {
+      results.push(await orca.export(runs, { ...options, onContents }))
+    }
+    for (const wanted of cards) results.push(await orca.card(runs[0], { ...wanted, to, theme, onContents }))
+    return { json: { exports: results }, text: () => results.flatMap(exportedText) }
+  },
+})

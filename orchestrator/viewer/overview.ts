@@ -1,0 +1,68 @@
+// What heads a run's page, transcript and cards.
+import type { TraceEvent } from "../../spec/events.ts"
+import { promptOf } from "../../spec/parts.ts"
+import type { Run } from "../../spec/reader.ts"
+import { inputTokens, modelOf, readable } from "../export/readable.ts"
+import type { Prices } from "../models/prices.ts"
+import { runCost } from "../projections/cost.ts"
+import { hasFailed } from "../projections/exchanges.ts"
+import { type Finding, findingsOf } from "../projections/findings.ts"
+import { linksOf } from "../projections/links.ts"
+import { summarise } from "../projections/summary.ts"
+import { commandRunsOf } from "../projections/tests.ts"
+import { oneLine } from "../projections/wording.ts"
+import { stateOf } from "../store/runs.ts"
+import type { Notice, RunView, Verdict } from "./model.ts"
+
+export type Overview = Omit<RunView, "role" | "rows" | "usage" | "subAgents" | "focus">
+
+const GRAVE: readonly Finding["kind"][] = ["tests-failing", "repeated-failure"]
+
+const failingTests = ({ events }: Run): TraceEvent | undefined => {
+  const last = commandRunsOf(events).findLast(({ isTest }) => isTest)
+  return last?.failed ? last.end : undefined
+}
+
+/** The event that best shows what went wrong, if anything did. */
+export function failureOf(run: Run): number | undefined {
+  const lastTurn = linksOf(run.events).turns.at(-1)
+  const refused = lastTurn && hasFailed(lastTurn) ? lastTurn.response : undefined
+  const finding = findingsOf(run).find(({ kind }) => kind !== "gap" && kind !== "compacted")
+  return (failingTests(run) ?? refused ?? finding)?.seq
+}
+
+function outcomeOf(run: Run): Verdict {
+  const state = stateOf(run)
+  const { exitCode } = run.manifest
+  if (state === "recording") return { label: "recording", tone: "plain" }
+  if (state !== "finished") return { label: state, tone: "warn" }
+  if (exitCode) return { label: `exit ${exitCode}`, tone: "bad" }
+  return failingTests(run) ? { label: "exit 0, tests failing", tone: "bad" } : { label: "exit 0", tone: "good" }
+}
+
+export function overviewOf(run: Run, prices: Prices): Overview {
+  const { id, agent, startedAt, firstPrompt } = run.manifest
+  const { turns } = linksOf(run.events)
+  const summary = summarise(run)
+  const findings = findingsOf(run).map(
+    ({ kind, seq, message }): Notice => ({ tone: GRAVE.includes(kind) ? "bad" : "warn", seq, message }),
+  )
+  const warnings = summary.warnings
+    .filter((warning) => !findings.some(({ message }) => message.endsWith(warning)))
+    .map((message): Notice => ({ tone: "warn", message }))
+  return {
+    id,
+    title: readable(oneLine(firstPrompt || promptOf(turns[0]?.request.data.added ?? []) || id)),
+    agent: [agent.adapter, agent.version].filter(Boolean).join(" "),
+    startedAt,
+    outcome: outcomeOf(run),
+    durationMs: (run.events.at(-1)?.clock ?? 0) / 1000,
+    models: [...new Set(turns.map(modelOf))],
+    turns: summary.turns,
+    toolCalls: summary.toolCalls,
+    filesChanged: summary.filesChanged,
+    tokens: { input: inputTokens(summary.tokens), cached: summary.tokens.cacheRead, output: summary.tokens.output },
+    cost: runCost(run, prices),
+    notices: [...findings, ...warnings],
+  }
+}

@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs"
 import { type BuildOptions, build } from "esbuild"
 import { writeLicences } from "./licences.ts"
+import { VIEWER_BUNDLES } from "./viewer-assets.ts"
 
 const common: BuildOptions = {
   bundle: true,
@@ -40,6 +41,7 @@ const bundles: BuildOptions[] = [
     banner: {},
     outExtension: { ".js": ".cjs" },
   },
+  ...VIEWER_BUNDLES,
   ...services.map((name) => ({ outdir: `dist/services/${name}`, entryPoints: [`services/${name}/main.ts`] })),
 ]
 

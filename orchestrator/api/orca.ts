@@ -7,11 +7,13 @@ import type { ServiceOptions, ServiceResult } from "../solo/solo.ts"
 import type { Project } from "../store/project.ts"
 import type { AttachOptions, AttachResult } from "./attach.ts"
 import type { BisectOptions, BisectResult } from "./bisect.ts"
+import type { CardOptions } from "./card.ts"
 import type { CheckoutOptions, CheckoutResult } from "./checkout.ts"
 import type { CompareOptions, CompareResult } from "./compare.ts"
 import type { ContextOptions, ContextResult, SystemPromptOptions, SystemPromptResult } from "./context.ts"
 import type { DiffResult } from "./diff.ts"
 import type { DoctorResult } from "./doctor.ts"
+import type { ExportOptions, ExportResult } from "./export.ts"
 import type { ForkOptions, ForkResult } from "./fork.ts"
 import type { GraphOptions, GraphResult } from "./graph.ts"
 import type { EventsOptions } from "./inspect.ts"
@@ -25,6 +27,7 @@ import type { RecordOptions, RecordResult } from "./record.ts"
 import type { ReplayOptions, ReplayResult } from "./replay.ts"
 import type { SetupOptions, SetupResult } from "./setup.ts"
 import type { ShowOptions, ShowResult } from "./show.ts"
+import type { LiveUiOptions, UiOptions, UiResult } from "./ui.ts"
 import type { WhyResult } from "./why.ts"
 
 export interface OrcaOptions {
@@ -146,6 +149,26 @@ export class Orca {
   /** The models that orca knows of, with their prices. */
   models(search?: string): Promise<ModelListing[]> {
     return this.#run(async (project) => (await import("./models.ts")).models(project, search))
+  }
+
+  /** Writes a run as a page or for another tool. A page can also hold several runs, or a comparison named by its id. */
+  export(runs: string | readonly string[] = [], options: ExportOptions = {}): Promise<ExportResult> {
+    return this.#run(async (project) => (await import("./export.ts")).exportRuns(project, [runs].flat(), options))
+  }
+
+  /** Draws a run's chain of causes, or the verdicts of a comparison named by its id. */
+  card(run: string | undefined, options: CardOptions): Promise<ExportResult> {
+    return this.#run(async (project) => (await import("./card.ts")).card(project, run, options))
+  }
+
+  /** Opens the page of a run, of several, or of a comparison. */
+  ui(runs: string | readonly string[] = [], options: UiOptions = {}): Promise<UiResult> {
+    return this.#run(async (project) => (await import("./ui.ts")).ui(project, [runs].flat(), options))
+  }
+
+  /** Serves a page that follows a recording. The default is the one under way, or else the next. */
+  liveUi(run: string | undefined, options: LiveUiOptions): Promise<void> {
+    return this.#run(async (project) => (await import("./ui.ts")).liveUi(project, run, options))
   }
 
   /** Runs one layer alone. One that has no end of its own runs until the signal aborts. */

@@ -25,12 +25,16 @@ export const chainTo = (edges: readonly Edge[], seq: number): Edge[] => walkBack
 export const nearCauses = (edges: readonly Edge[], seq: number): Edge[] =>
   walkBack(edges, seq, (causes) => causes.filter((edge) => edge.to === seq || !carriesOn(edge)))
 
-/** One line of near causes, first to last. Where there is a choice it takes the latest inferred one, such as an edit. */
+/** Of one event's causes, the latest inferred one, such as an edit, or else the latest. */
+export const mainCause = (causes: readonly Edge[]): Edge | undefined =>
+  causes.findLast(({ kind }) => kind === "inferred") ?? causes.at(-1)
+
+/** One line of near causes, first to last. */
 export function pathTo(edges: readonly Edge[], seq: number): Edge[] {
   const causesOf = groupBy(nearCauses(edges, seq), ({ to }) => to)
   const path = new Set<Edge>()
   for (let causes = causesOf.get(seq); causes; ) {
-    const edge = causes.findLast(({ kind }) => kind === "inferred") ?? causes.at(-1)
+    const edge = mainCause(causes)
     if (!edge || path.has(edge)) break
     path.add(edge)
     causes = causesOf.get(edge.from)

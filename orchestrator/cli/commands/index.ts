@@ -8,6 +8,7 @@ import { context } from "./context.ts"
 import { diff } from "./diff.ts"
 import { doctor } from "./doctor.ts"
 import { events } from "./events.ts"
+import { exportCommand } from "./export.ts"
 import { fork } from "./fork.ts"
 import { graph } from "./graph.ts"
 import { list } from "./list.ts"
@@ -18,6 +19,7 @@ import { replay } from "./replay.ts"
 import { service } from "./service.ts"
 import { setup } from "./setup.ts"
 import { show } from "./show.ts"
+import { ui } from "./ui.ts"
 import { why } from "./why.ts"
 
 export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, ...OrcaCommand[]] }[] = [
@@ -30,6 +32,8 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
   { group: "Look into a run", commands: [list, show, events, checkpoints] },
 
   { group: "Find out why", commands: [why, graph, bisect, diff, context] },
+
+  { group: "See and share", commands: [ui, exportCommand] },
 
   { group: "Extend", commands: [service] },
 ]

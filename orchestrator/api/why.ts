@@ -93,7 +93,10 @@ function answer({ project, path: asked }: Question, run: Run, blame: Blame, note
     },
     restore:
       before && status !== "added" ? restoreCommand(project, run, before.seq, isGoneFolder ? asked : path) : null,
-    fork: explanation.requestSeq === null ? null : `orca fork ${id} --from ${explanation.requestSeq}`,
+    fork:
+      explanation.requestSeq === null || run.manifest.mode === "replay"
+        ? null
+        : `orca fork ${id} --from ${explanation.requestSeq}`,
   }
 }
 

@@ -2,18 +2,19 @@
 import { groupBy } from "../../spec/collections.ts"
 import { type EventOf, eventsOf, isEvent, type TraceEvent } from "../../spec/events.ts"
 import { perObject } from "../../spec/json.ts"
+import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import type { ShellCommand } from "./commands.ts"
 import { causeOf } from "./exchanges.ts"
 import { linksOf, type ToolCall } from "./links.ts"
-import { callReach, lineReach, REACH, type Reach, type Target } from "./reach.ts"
+import { callReach, lineReach, mentions, REACH, type Reach, type Target } from "./reach.ts"
 
 export type Change = EventOf<"fs.change">
 type Snapshot = EventOf<"fs.snapshot">
 
-/** A tool call, a command, or a command with the call that ran it. */
+/** A tool call, a command, a command with the call that ran it, or an answer that the agent applied. */
 export interface Actor {
-  /** The command if there is one, or else the call. */
+  /** The command if there is one, or else the call or the answer. */
   readonly event: TraceEvent
   readonly call?: ToolCall
   readonly shell?: ShellCommand
@@ -59,7 +60,12 @@ function spansOf(events: readonly TraceEvent[]): Span[] {
     const { command: event, call, result } = shell
     return { event, call, shell, from: event.clock, until: seenAt(result) }
   })
-  return [...ofCalls, ...ofCommands].sort((a, b) => a.from - b.from)
+  // An agent that offers no tools applies the edits that it finds in the model's answer.
+  const ofAnswers = turns.flatMap(({ response, calls, stated }, index): Span[] => {
+    if (!response || calls.length > 0 || stated.tools.data.tools?.length) return []
+    return [{ event: response, from: response.clock, until: seenAt(turns[index + 1]?.request) }]
+  })
+  return [...ofCalls, ...ofCommands, ...ofAnswers].sort((a, b) => a.from - b.from)
 }
 
 /** When the file was written, or deleted alone or with a folder. A time that was copied or set back says nothing. */
@@ -81,7 +87,9 @@ function startedAt({ event, call }: Actor): number {
 export const blamesOf = perObject(({ events, manifest }: Run): Blame[] => {
   const { commandsOfCall, resultOfCall } = linksOf(events)
   const changes = groupBy(eventsOf(events, "fs.change"), causeOf)
-  const reachOf = ({ call, shell }: Actor, target: Target): Reach => {
+  const reachOf = ({ event, call, shell }: Actor, target: Target): Reach => {
+    if (isEvent(event, "model.response"))
+      return mentions(textOf(event.data.content), target.path) ? REACH.covers : REACH.none
     if (shell) return lineReach(shell.command.data.command, { ...target, cwd: shell.command.data.cwd })
     if (!call) return REACH.none
     const reach = callReach(call, target, commandsOfCall.has(call.id))
@@ -114,7 +122,7 @@ export const blamesOf = perObject(({ events, manifest }: Run): Blame[] => {
 
 export const BLAME_RULES = {
   [REACH.names]: { rule: "names-file", why: "was at work when the file changed, and names it" },
-  [REACH.covers]: { rule: "covers-file", why: "was at work when the file changed, and names its folder or a pattern" },
+  [REACH.covers]: { rule: "covers-file", why: "was at work when the file changed, and its words fit it" },
   [REACH.possible]: { rule: "at-work", why: "was at work when the file changed, but does not name it" },
   [REACH.none]: { rule: "outside", why: "no tool call or command of the agent accounts for it" },
 } as const

@@ -105,7 +105,7 @@ export function explain(run: Run, { suspects }: Pick<Blame, "suspects">): Explan
   let [top, topHistory] = [thread, history]
   for (; top?.startedBy; top = top.parent) topHistory = upTo(top.parent, turnOf.get(top.startedBy.id))
   const task = thread?.startedBy && lastPrompt(run, history)
-  const recent = call ? recentTurns(run, history) : []
+  const recent = call || !shell ? recentTurns(run, history) : []
   const line = shell?.command.data.command ?? (call && commandLineOf(call))
 
   return {

@@ -3,7 +3,7 @@ import { isEvent, type TraceEvent } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
 import { blamesOf } from "./blame.ts"
 import { linksOf, textsIn } from "./links.ts"
-import { callReach, lineReach, REACH } from "./reach.ts"
+import { callReach, lineReach, mentions, REACH } from "./reach.ts"
 import { commandRunsOf } from "./tests.ts"
 import { describerOf, type TimelineRow } from "./timeline.ts"
 import { joined } from "./wording.ts"
@@ -24,12 +24,6 @@ export const isFiltering = ({ kinds = [], failures, path, text }: Filters): bool
 
 export const isWithin = (path: string, folder: string): boolean =>
   folder === "" || path === folder || path.startsWith(`${folder}/`)
-
-/** Whether the text has the path as a whole name, so that `a.js` is not found in `data.json`. */
-const mentions = (text: string, path: string): boolean =>
-  text
-    .split(path)
-    .some((after, index, pieces) => index > 0 && !/[\w.-]$/.test(pieces[index - 1] ?? "") && !/^\.?[\w-]/.test(after))
 
 function eventsAbout(run: Run, path: string): Set<TraceEvent | undefined> {
   const changes = blamesOf(run).filter(({ change }) => isWithin(change.data.path, path))

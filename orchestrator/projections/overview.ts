@@ -73,7 +73,7 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
       return shown(event, changes, changesNothing(line) ? oneLine(line.trim().split(/\s/, 1)[0] ?? "") : undefined)
     }
     if (isEvent(event, "fs.change") && notByAgent.has(event.id))
-      return shown(event, { detail: joined(describe(event).detail, "not by the agent") })
+      return shown(event, { detail: joined(describe(event).detail, "by no step of the agent") })
     if (isEvent(event, "mcp.request")) return event.data.tool ? shown(event) : undefined
     if (isEvent(event, "model.request", "http.request")) return event.data.housekeeping ? undefined : shown(event)
     if (isEvent(event, "http.response")) return isHousekeeping(run, event) ? undefined : shown(event)

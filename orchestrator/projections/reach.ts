@@ -124,3 +124,9 @@ export function callReach(call: ToolCall, target: Target, ranCommands: boolean):
   const isMentioned = textsIn(call.data.input).some((text) => wordReach(text, target) === REACH.names)
   return isMentioned ? REACH.covers : REACH.possible
 }
+
+/** Whether the text has the path as a whole name, so that `a.js` is not found in `data.json`. */
+export const mentions = (text: string, path: string): boolean =>
+  text
+    .split(path)
+    .some((after, index, pieces) => index > 0 && !/[\w.-]$/.test(pieces[index - 1] ?? "") && !/^\.?[\w-]/.test(after))

@@ -8,7 +8,7 @@ export interface SimpleCommand {
   readonly outputs: readonly string[]
 }
 
-const HERE_DOCUMENT = /(<<-?\s*['"]?(\w+)['"]?[^\n]*)\n(?:[^\n]*\n)*?\s*\2(?=\n|$)/g
+const HERE_DOCUMENT = /(<<-?\s*['"]?(\w+)['"]?[^\n]*)\n(?:[^\n]*\n)*?[ \t]*\2(?=\n|$)/g
 const TOKEN =
   /\d?>&[\d-]|(?:\d|&)?>>?\|?|\$\(|[;&|()`\n]|(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\$(?!\()|[^\s;&|()`>'"\\$])+/gs
 const SEPARATOR = /^(\$\(|[;&|()`\n])$/

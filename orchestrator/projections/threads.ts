@@ -34,6 +34,8 @@ function startingCall(
   earlier: readonly ModelExchange[],
   taken: Set<ToolCall>,
 ): ToolCall | undefined {
+  const candidates = earlier.flatMap(({ calls }) => calls).filter((call) => !taken.has(call) && !commandLineOf(call))
+  if (candidates.length === 0) return undefined
   const asked = turn.request.data.added
     .filter(({ role }) => role === "user")
     .flatMap(({ parts }) => partsOfType(parts, "text").map(({ text }) => text.trim()))
@@ -42,7 +44,6 @@ function startingCall(
     asked.some((prompt) => prompt === text || (DELEGATING_TOOL.test(call.data.name) && prompt.includes(text)))
   const fit = (call: ToolCall): number =>
     textsIn(call.data.input).reduce((best, text) => Math.max(best, isAsked(call, text.trim()) ? text.length : 0), 0)
-  const candidates = earlier.flatMap(({ calls }) => calls).filter((call) => !taken.has(call) && !commandLineOf(call))
   return candidates.filter(fit).sort((a, b) => fit(b) - fit(a))[0]
 }
 

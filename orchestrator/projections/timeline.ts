@@ -70,6 +70,7 @@ function outcome({ status, ending, error }: EventData<"http.response">): { troub
 const DESCRIBERS: Describers = {
   "run.start": ({ command }) => ["RUN", "start", command.join(" ")],
   "run.input": ({ text, base64 }) => ["RUN", "stdin", base64 ? "binary" : text],
+  "run.state": () => ["RUN", "state", "what the agent had saved from an earlier session"],
   "run.end": ({ exitCode, signal, durationMs }) => [
     "RUN",
     "end",

@@ -14,13 +14,13 @@ function verdict(result: WhyResult): Line {
   if (author === "unknown") return ["No recorded step accounts for ", subject, "."]
   const moved = change?.movedTo && `moved to ${change.movedTo}`
   const verb = line === null ? (moved ?? VERBS[change?.status ?? "deleted"]) : "written"
-  if (author === "outside") return [subject, ` was ${verb}, but not by the agent.`]
+  if (author === "outside") return [subject, ` was ${verb}, but by no step of the agent.`]
   return [subject, ` was ${certain ? "" : "probably "}${verb} by `, bold(stepName(result)), "."]
 }
 
 function caveat({ author, change, certain, others }: WhyResult): string | undefined {
   if (author === "outside" && change)
-    return "No tool call or command accounts for it: it was you, an editor, or a process in the background."
+    return "No tool call or command accounts for it: it was you, a background process, or the agent's own code."
   if (certain) return undefined
   return others.length > 0
     ? "Several steps were at work at the time, and any of them fits."

@@ -34,7 +34,11 @@ export function stepFacts(step: Omit<Explanation, "author">): Fact[] {
 
 /** The step in a few words. */
 export const stepName = ({ command, toolCall }: Pick<Explanation, "command" | "toolCall">): string =>
-  command ? `\`${oneLine(command.text, 70)}\`` : `a call to ${oneLine(toolCall?.name ?? "a tool", 40)}`
+  command
+    ? `\`${oneLine(command.text, 70)}\``
+    : toolCall
+      ? `a call to ${oneLine(toolCall.name, 40)}`
+      : "an edit in the model's answer"
 
 export function nextSteps(steps: readonly (readonly [title: string, command: string | null])[]): Text {
   const given = steps.filter(([, command]) => command !== null)

@@ -4,7 +4,7 @@ import type { TraceEvent } from "../../spec/events.ts"
 import { asObject, perObject } from "../../spec/json.ts"
 import { partsOfType, textOf } from "../../spec/parts.ts"
 import type { ModelExchange } from "./exchanges.ts"
-import { linksOf } from "./links.ts"
+import { linksOf, promptIn } from "./links.ts"
 
 export interface Compaction {
   /** The last turn that had the whole conversation, and the first that had less. */
@@ -66,3 +66,25 @@ export const compactionsOf = perObject((events: readonly TraceEvent[]): Compacti
   }
   return found
 })
+
+const compactionTurns = perObject((events: readonly TraceEvent[]) => ({
+  summaries: new Set(compactionsOf(events).map(({ summary }) => summary)),
+  reopenings: new Map(compactionsOf(events).map(({ after, summary }) => [after, summary])),
+}))
+
+/** What a person asked in a turn. An agent's request for a summary, and the summary itself, are nobody's prompt. */
+export function personAsked(events: readonly TraceEvent[], turn: ModelExchange): string {
+  const { summaries, reopenings } = compactionTurns(events)
+  if (summaries.has(turn)) return ""
+  if (turn.parent || !reopenings.has(turn)) return promptIn(turn.request.data.added)
+  const summary = reopenings.get(turn)
+  const probe = summary && summaryProbe(summary)
+  const prompts = turn.request.data.added.flatMap(({ role, parts }) => parts.map((part) => ({ role, parts: [part] })))
+  const summaryAt = probe ? prompts.findLastIndex(({ parts }) => textOf(parts).includes(probe)) : -1
+  return promptIn(
+    prompts
+      .slice(summaryAt + 1)
+      .filter((prompt) => promptIn([prompt]))
+      .slice(-1),
+  )
+}

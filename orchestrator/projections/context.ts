@@ -10,6 +10,7 @@ import { partsOfType } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { RequestBodies } from "../../spec/wire/bodies.ts"
 import type { ModelExchange } from "./exchanges.ts"
+import { outputOf } from "./links.ts"
 import { callSummary } from "./timeline.ts"
 import { oneLine } from "./wording.ts"
 
@@ -88,7 +89,12 @@ export function itemsOf({ manifest }: Run, { messages }: ModelRequest, rules: Ma
       const text = partText(part)
       const callId = "callId" in part ? part.callId : undefined
       const call = callId === undefined ? undefined : calls.get(callId)
-      const summary = part.type === "tool_call" ? (call ?? text) : call ? `${call}: ${text.slice(0, 400)}` : text
+      const summary =
+        part.type === "tool_call"
+          ? (call ?? text)
+          : call
+            ? `${call}: ${(part.type === "tool_result" && outputOf(part.content)) || text}`
+            : text
       const { role } = message
       return {
         item: {

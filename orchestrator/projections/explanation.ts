@@ -3,9 +3,9 @@ import { partsOfType, textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { type Actor, BLAME_RULES, type Blame } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
-import { compactionsOf } from "./compactions.ts"
+import { compactionsOf, personAsked } from "./compactions.ts"
 import { causeOf, hasFailed, type ModelExchange } from "./exchanges.ts"
-import { linksOf, outputOf, promptIn, type ToolCall } from "./links.ts"
+import { linksOf, outputOf, type ToolCall } from "./links.ts"
 import { REACH } from "./reach.ts"
 import { type Thread, threadsByEvent } from "./threads.ts"
 import { describerOf } from "./timeline.ts"
@@ -72,19 +72,14 @@ function wordsOf({ response }: ModelExchange): Quote | undefined {
   return { seq: response.seq, text: textOf(content).trim() || (partsOfType(content, "reasoning").at(-1)?.text ?? "") }
 }
 
-/** An agent's request for a summary, and the summary with which it opens anew, are nobody's prompt. */
-function lastPrompt({ events }: Run, turns: readonly ModelExchange[]): Quote | null {
-  const own = new Set(
-    compactionsOf(events).flatMap(({ summary, after }) => [summary, after.parent ? undefined : after]),
-  )
-  return firstQuote(turns, (turn) => (own.has(turn) ? undefined : { seq: turn.request.seq, text: promptIn(turn) }))
-}
+const lastPrompt = ({ events }: Run, turns: readonly ModelExchange[]): Quote | null =>
+  firstQuote(turns, (turn) => ({ seq: turn.request.seq, text: personAsked(events, turn) }))
 
 /** The last turns that were fresh in the model's mind: none from before the prompt, or from before a compaction. */
 function recentTurns({ events }: Run, history: readonly ModelExchange[]): ModelExchange[] {
   const compacted = new Set(compactionsOf(events).map(({ after }) => after))
   const latest = history.filter((turn) => !hasFailed(turn)).slice(0, RECENT_TURNS)
-  const opening = latest.findIndex((turn) => compacted.has(turn) || promptIn(turn) !== "")
+  const opening = latest.findIndex((turn) => compacted.has(turn) || personAsked(events, turn) !== "")
   return opening < 0 ? latest : latest.slice(0, opening + 1)
 }
 

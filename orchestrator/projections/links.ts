@@ -1,6 +1,6 @@
 // The joins that the explaining projections share, worked out once for a list of events.
 import { groupBy } from "../../spec/collections.ts"
-import type { Content } from "../../spec/conversation.ts"
+import type { Content, Message } from "../../spec/conversation.ts"
 import { type EventOf, eventsOf, type TraceEvent } from "../../spec/events.ts"
 import { asObject, asString, parseJson, perObject } from "../../spec/json.ts"
 import { partsOfType, promptOf } from "../../spec/parts.ts"
@@ -59,8 +59,7 @@ export const textsIn = (input: unknown): string[] =>
 const TAGGED_BLOCK = /^<([\w-]+)>[\s\S]*<\/[\w-]+>$/
 
 /** What a request asks, for people to read. Tagged blocks beside plain words are the agent's, even where no rule says so. */
-export function promptIn({ request }: ModelExchange): string {
-  const { added } = request.data
+export function promptIn(added: readonly Message[]): string {
   const plain = added.map(({ role, parts }) => ({
     role,
     parts: parts.filter((part) => part.type !== "text" || !TAGGED_BLOCK.test(part.text.trim())),

@@ -5,9 +5,9 @@ import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { blamesOf } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
-import { compactionsOf } from "./compactions.ts"
+import { compactionsOf, personAsked } from "./compactions.ts"
 import { causeOf } from "./exchanges.ts"
-import { linksOf, outputOf, promptIn } from "./links.ts"
+import { linksOf, outputOf } from "./links.ts"
 import { onlyLooks } from "./reach.ts"
 import { changesNothing } from "./shell-words.ts"
 import { commandRunsOf } from "./tests.ts"
@@ -42,7 +42,7 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
     if (isEvent(event, "fs.snapshot", "tool.result", "mcp.notification")) return undefined
     if (isEvent(event, "model.request") && turn && !event.data.served?.miss) {
       const compaction = compacted.get(turn)
-      const prompt = summaries.has(turn) || (compaction && !turn.parent) ? "" : oneLine(promptIn(turn))
+      const prompt = oneLine(personAsked(run.events, turn))
       if (!compaction) return prompt ? shown(event, { what: "prompt", detail: prompt }) : undefined
       const sizes = `${compaction.before.request.data.messageCount} messages became ${event.data.messageCount}`
       const loss = compaction.summary ? "earlier messages gave way to a summary" : sizes

@@ -2,10 +2,10 @@ import { mkdirSync, readdirSync, statSync } from "node:fs"
 import { isAbsolute, join, relative, resolve, sep } from "node:path"
 import { isReachable, writeEntry } from "../../services/lib/snapshots/move.ts"
 import { ObjectStore } from "../../services/lib/snapshots/object-store.ts"
-import { MODE, type TreeEntry } from "../../services/lib/snapshots/objects.ts"
+import { MODE } from "../../services/lib/snapshots/objects.ts"
 import { restoreTree } from "../../services/lib/snapshots/restore.ts"
 import { readStartState, type StatRow } from "../../services/lib/snapshots/start-state.ts"
-import { walkTree } from "../../services/lib/snapshots/trees.ts"
+import { entryAt, walkTree } from "../../services/lib/snapshots/trees.ts"
 import { misuse, OrcaError } from "../../spec/errors.ts"
 import { eventsOf } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
@@ -42,13 +42,6 @@ function stateAt(run: Run, at: number | undefined): FileState {
   const state = fileStateAt(run, at ?? last)
   if (state) return state
   throw new OrcaError({ reason: "no-snapshot", message: `${run.manifest.id} was recorded without files.` })
-}
-
-function entryAt(store: ObjectStore, tree: string, path: string): TreeEntry | undefined {
-  let entry: TreeEntry | undefined = { name: "", mode: MODE.folder, oid: tree }
-  for (const name of path.split("/"))
-    entry = entry?.mode === MODE.folder ? store.readTree(entry.oid).find((child) => child.name === name) : undefined
-  return entry
 }
 
 /** What a path may mean in the project: from the current folder, from the top, or as it was recorded. */

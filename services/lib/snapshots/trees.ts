@@ -43,3 +43,11 @@ export function* walkTree(source: TreeSource, tree: string, folder = ""): Genera
     if (entry.mode === MODE.folder) yield* walkTree(source, entry.oid, path)
   }
 }
+
+export function entryAt(store: TreeSource, tree: string, path: string): TreeEntry | undefined {
+  let entry: TreeEntry | undefined = { name: "", mode: MODE.folder, oid: tree }
+  for (const name of path.split("/"))
+    entry = entry?.mode === MODE.folder ? store.readTree(entry.oid).find((child) => child.name === name) : undefined
+  return entry
+}
+

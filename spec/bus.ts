@@ -6,7 +6,7 @@ import type { Rename } from "./matching/renames.ts"
 import type { MatchRules } from "./matching/rules.ts"
 import type { Environment, LayerContext, LayerEvents } from "./plugin.ts"
 import type { ShellTape } from "./shell-tape.ts"
-import type { Tape } from "./tape.ts"
+import type { ReplayStep, Tape } from "./tape.ts"
 import type { TlsConfig } from "./tls.ts"
 
 /** One message: a 32-bit big-endian length, then this as msgpack. A reply repeats the `id` of its call. */
@@ -81,6 +81,10 @@ export interface ProxyCalls {
   commandDue(params: { command: string }): void
   /** What has another name than in the recording, as far as is known by now. */
   renames(): readonly Rename[]
+  /** The steps of the replay so far, from that index on. */
+  progress(params: { from: number }): readonly ReplayStep[]
+  /** Lets the answer of a held entry go. */
+  release(params: { id: string }): void
 }
 
 export interface FswatchConfig {

@@ -1,7 +1,9 @@
 // `orcareplay/plugin`: all that an adapter needs. The built-in adapters import nothing else of orca's.
+
 import type { JsonObject } from "./json.ts"
 import type { MatchRules } from "./matching/rules.ts"
 import type { McpHooks } from "./plugin-kit/mcp.ts"
+import type { Typing } from "./plugin-kit/typing.ts"
 
 export type { Content, Message, ModelRequest, ModelResponse, Part, Tool, Usage } from "./conversation.ts"
 export { misuse } from "./errors.ts"
@@ -27,6 +29,8 @@ export {
   type RunningLayer,
 } from "./plugin-kit/layer.ts"
 export type { McpHooks, McpServers } from "./plugin-kit/mcp.ts"
+
+export { KEYS, type TypedRequest, type Typing } from "./plugin-kit/typing.ts"
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
@@ -126,6 +130,10 @@ export interface Adapter {
   readonly artifacts?: Artifacts
   /** What the contract launches it with, where it needs something to redirect. */
   readonly sample?: { readonly args?: readonly string[]; readonly env?: Environment }
+  /** How to type a session again that was typed. */
+  readonly typing?: Typing
+  /** Without `typing`: the arguments that send one prompt with no terminal. Undefined if these do already. */
+  headless?(args: readonly string[], prompt: string): readonly string[] | undefined
   /** Changes the recorded arguments for a replay or a fork. */
   replayArgs?(args: readonly string[]): readonly string[]
   /** Whether the project shows signs of being worked on with this agent. It settles a choice among installed agents. */

@@ -33,6 +33,12 @@ export type Milestone =
   | { readonly kind: "request" | "response"; readonly at: number; readonly entry: number }
   | { readonly kind: "exit"; readonly at: number; readonly command: string }
 
+/** `id` is a recorded request's. A replay has `strayed` when a request that matters is not on the tape. */
+export interface ReplayStep {
+  readonly step: "asked" | "answered" | "strayed"
+  readonly id: string
+}
+
 export interface Tape {
   readonly entries: readonly TapeEntry[]
   /** In recorded order. */
@@ -45,6 +51,8 @@ export interface Tape {
   readonly speed?: number
   /** The ids of entries that are not to be answered. The replay stops at the first that it comes to. */
   readonly stopAt?: readonly string[]
+  /** Present when a typist works the agent. The answers of the `held` entries wait until it releases them. */
+  readonly typed?: { readonly held: readonly string[] }
   /** What happens to a request that the tape cannot answer. */
   readonly onMiss: "refuse" | "live"
   /** Set in a fork. */

@@ -25,6 +25,7 @@ import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId, openRun } from "../store/runs.ts"
 import { requireTrust, type TrustOptions } from "../store/trust.ts"
 import { chooseTaps } from "../taps/choices.ts"
+import { promptingOf } from "../typing/session-kind.ts"
 import { requireConsent } from "../workspace/consent.ts"
 import { openWorkspace } from "../workspace/open.ts"
 import type { IsolationOptions } from "../workspace/options.ts"
@@ -75,6 +76,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     return options.serialize ? serialised(adjusted, artifacts) : adjusted
   })
   const taps = yield* attempt(() => chooseTaps(options, adapter, project.cwd, recorded))
+  const { script, lines, ...prompting } = yield* attempt(() => promptingOf(recorded, adapter, args))
   const launchDir = yield* privateFolder
   const workspace = yield* openWorkspace(project, recorded, launchDir, options)
   const { site, shellMode } = workspace
@@ -90,12 +92,13 @@ export const prepareRepeat = Effect.fnUntraced(function* (
   if (options.trace !== false) yield* attempt(() => ensureStore(project.root))
   const runDir = join(options.trace === false ? launchDir : project.runs, runId)
   const shell: ShellTape = {
-    commands: tapeCommands(recorded.events, shellMode === "recorded", options.to),
+    commands: tapeCommands(recorded.events, shellMode === "recorded", options.to, script?.askings),
     answers: shellMode === "recorded",
     stores: { recorded: runPaths(recorded.dir).fs, live: runPaths(runDir).fs },
     speed: options.speed,
     networkCounters: site.enclosure.networkCounters,
   }
+  const notes = [...site.notes, ...unreset, ...prompting.notes]
   const plan = {
     mode: "replay",
     runId,
@@ -107,9 +110,10 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     program: agent.program && locateCommand(agent.program, project, project.env),
     artifacts,
     state: eventsOf(recorded.events, "run.state")[0]?.data.state,
-    args: args.map((arg) => projectRenames.toLive(arg)),
+    args: prompting.args.map((arg) => projectRenames.toLive(arg)),
     env: withRecordedEnv(project.env, agent.env, adapter),
-    io: agentIo(options, recordedStdin(recorded, projectRenames)),
+    io: agentIo(options, lines ? Buffer.from(projectRenames.toLive(lines)) : recordedStdin(recorded, projectRenames)),
+    typed: script && { script, notes, allowsAll: options.yes === true, onProgress: options.onProgress },
     upstreams: options.upstreams ?? {},
     without: [
       ...layersTurnedOff(options),
@@ -119,10 +123,15 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     taps,
     earlierRun: recorded.dir,
     playing: {
-      tape: { ...tape, speed: options.speed, ...(options.serialize && { milestones: [] }) },
+      tape: {
+        ...tape,
+        speed: options.speed,
+        typed: script && { held: script.held },
+        ...(options.serialize && { milestones: [] }),
+      },
       shell,
       recorded: recorded.manifest,
     },
   } satisfies SessionPlan
-  return { ...plan, notes: [...site.notes, ...unreset] }
+  return { ...plan, notes }
 })

@@ -52,7 +52,11 @@ export function newParts({ request: { data } }: ModelExchange): Part[] {
 export const wasCutShort = (turn: ModelExchange | undefined): boolean => turn?.response?.data.ending === "client-closed"
 
 /** A prompt that got no whole answer is sent again, by a retry or along with the next one. */
-function withoutRepeats(lines: readonly string[], earlier: readonly string[], unanswered: ModelExchange): readonly string[] {
+function withoutRepeats(
+  lines: readonly string[],
+  earlier: readonly string[],
+  unanswered: ModelExchange,
+): readonly string[] {
   const repeats = earlier.every((line, index) => lines[index] === line)
   const wasTypedAgain = lines.length === earlier.length && wasCutShort(unanswered)
   return repeats && !wasTypedAgain ? lines.slice(earlier.length) : lines
@@ -78,7 +82,8 @@ export function cuesOf(run: Run, typing: Typing): Cue[] {
     // A prompt on the command line is sent without typing.
     const lines = after ? fresh : fresh.filter((line) => !run.manifest.agent.args.some((arg) => arg.trim() === line))
     const wasStopped = turn.results.some(({ data }) => typing.stopped.test(textOf(data.content)))
-    const joinsTurn = after === turn.parent && turn.results.length > 0 && after !== undefined && !wasStopped && !wasCutShort(after)
+    const joinsTurn =
+      after === turn.parent && turn.results.length > 0 && after !== undefined && !wasStopped && !wasCutShort(after)
     return lines.length > 0 ? [{ lines, turn, after, joinsTurn }] : []
   })
 }
@@ -86,8 +91,14 @@ export function cuesOf(run: Run, typing: Typing): Cue[] {
 function namesOf(call: ToolCall): string[] {
   const texts = textsIn(call.data.input)
   // Some agents' calls are programs, with the command or the patch as a string in them.
-  const quoted = texts.flatMap((text) => [...text.matchAll(/(?:"?cmd"?: ?"|File: )((?:[^"\\\n]|\\")+)/g)].map(([, inner = ""]) => inner.replaceAll("\\", "")))
-  return [commandLineOf(call) ?? [], quoted, texts].flat().map((text) => (/^\S+$/.test(text) ? text.replace(/.*\//, "") : text))
+  const quoted = texts.flatMap((text) =>
+    [...text.matchAll(/(?:"?cmd"?: ?"|File: )((?:[^"\\\n]|\\")+)/g)].map(([, inner = ""]) =>
+      inner.replaceAll("\\", ""),
+    ),
+  )
+  return [commandLineOf(call) ?? [], quoted, texts]
+    .flat()
+    .map((text) => (/^\S+$/.test(text) ? text.replace(/.*\//, "") : text))
 }
 
 export function askingsOf({ events }: Run, typing: Typing): Asking[] {

@@ -29,7 +29,9 @@ function add<Key>(edits: Map<Key, HandEdit[]>, key: Key, edit: HandEdit): void {
 export function handEditsOf(run: Run, turns: readonly ModelExchange[], cues: readonly Cue[]): HandEdits {
   const [beforeCue, duringTurn] = [new Map<Cue | undefined, HandEdit[]>(), new Map<string, HandEdit[]>()]
   const cueOf = new Map(cues.filter(({ joinsTurn }) => !joinsTurn).map((cue) => [cue.turn, cue]))
-  const seenAt = new Map(run.events.filter(({ type }) => type === "fs.snapshot").map(({ causes, clock }) => [causes?.[0], clock]))
+  const seenAt = new Map(
+    run.events.filter(({ type }) => type === "fs.snapshot").map(({ causes, clock }) => [causes?.[0], clock]),
+  )
   let next = 0
   const hasSeen = (turn: ModelExchange | undefined, clock: number): boolean =>
     turn !== undefined && (seenAt.get(turn.request.id) ?? turn.request.clock) < clock

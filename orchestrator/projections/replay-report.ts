@@ -32,6 +32,8 @@ export interface ReplayReport {
   /** Requests that the tape could not answer, whether refused or sent to the live model. */
   readonly unmatched: number
   readonly liveCalls: number
+  /** Calls that the agent makes for itself, as for a title. They may come in any order, or not at all. */
+  readonly sideCalls: { readonly recorded: number; readonly made: number }
   /** Null when either run has no final snapshot. */
   readonly filesMatch: boolean | null
   readonly details: readonly ReplayDetail[]
@@ -79,6 +81,9 @@ function gradeServed(recorded: Run, live: Run, rules: MatchRules, pairs: readonl
   return { counts, details: [...details.values()], finalFiles }
 }
 
+const sideCallsIn = ({ events }: Run): number =>
+  eventsOf(events, "model.request").filter(({ data }) => data.housekeeping).length
+
 export function replayReport(recorded: Run, live: Run, rules: MatchRules): ReplayReport {
   const isExpected = ({ request }: Exchange): boolean => !request.data.housekeeping
   const expected = new Map(
@@ -125,6 +130,7 @@ export function replayReport(recorded: Run, live: Run, rules: MatchRules): Repla
     unmatched: missed.length,
     unused: unused.length,
     liveCalls: made.filter(({ request }) => request.data.served?.from === "live").length,
+    sideCalls: { recorded: sideCallsIn(recorded), made: sideCallsIn(live) },
     filesMatch: finalFiles ? finalFiles.length === 0 : null,
     details: [
       ...details,

@@ -30,7 +30,7 @@ export const openingManifest = (
     args: plan.args,
     facts: launch.facts ?? {},
     env: recordableEnv(plan.env, plan.adapter),
-    stdin: stdinKind(plan.io.stdin),
+    stdin: plan.typed ? "terminal" : stdinKind(plan.io.stdin),
     artifacts: plan.artifacts,
   },
   place: plan.place,

@@ -5,6 +5,7 @@ import type { Tape } from "../../spec/tape.ts"
 import type { TlsConfig } from "../../spec/tls.ts"
 import type { TapChoices } from "../taps/choices.ts"
 import type { Listening } from "../taps/listening.ts"
+import type { TypedSession } from "../typing/session-kind.ts"
 import type { Workspace } from "../workspace/workspace.ts"
 import type { AgentIo } from "./agent.ts"
 import type { Routes, Upstreams } from "./routes.ts"
@@ -31,6 +32,8 @@ export interface SessionPlan {
   readonly io: AgentIo
   /** Aborting ends the agent, and the session then ends as usual. */
   readonly stop?: AbortSignal
+  /** Present when the prompts are to be typed again. With `io.stdin` as `inherit`, the user takes over from a fork's cursor. */
+  readonly typed?: TypedSession
   readonly upstreams: Upstreams
   /** The layers that the user turned off. */
   readonly without: readonly string[]

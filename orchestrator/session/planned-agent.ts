@@ -13,5 +13,9 @@ export const runPlannedAgent = Effect.fnUntraced(function* (plan: SessionPlan, l
   yield* attempt(() => enclosure.expose(routes.port))
   // With a made-up login, nothing that the agent writes to these files is worth keeping.
   if (isLive(plan)) enclosure.keepLogins(plan.adapter.login?.({ env: plan.env, home: plan.place.home }).files ?? [])
+  if (plan.typed && plan.workspace) {
+    const { runTypedAgent } = yield* attempt(() => import("../typing/typed-agent.ts"))
+    return yield* runTypedAgent(plan, plan.typed, plan.workspace, launch)
+  }
   return yield* runAgent(launch, plan.place.cwd, plan.io, plan.launchDir, { start: enclosure.start, stop: plan.stop })
 })

@@ -15,13 +15,17 @@ import type { HandEdit } from "../projections/hand-edits.ts"
 export function applyEdits(edits: readonly HandEdit[], root: string, recorded: Run, paths: Renames): void {
   if (edits.length === 0) return
   const store = new ObjectStore(runPaths(recorded.dir).fs)
-  const rewrite = (content: Buffer): Buffer => (isUtf8(content) ? Buffer.from(paths.toLive(content.toString())) : content)
+  const rewrite = (content: Buffer): Buffer =>
+    isUtf8(content) ? Buffer.from(paths.toLive(content.toString())) : content
   for (const [path, tree] of new Map(edits.map((edit) => [edit.path, edit.tree]))) {
     const entry = entryAt(store, tree, path)
     const file = diskPath(root, path)
     if (!entry) {
       if (isReachable(root, path)) rmSync(file, { force: true })
-    } else if (entry.mode !== MODE.folder && !readIfPresent(file as string)?.equals(rewrite(store.read("blob", entry.oid))))
+    } else if (
+      entry.mode !== MODE.folder &&
+      !readIfPresent(file as string)?.equals(rewrite(store.read("blob", entry.oid)))
+    )
       writeEntry(root, path, store, entry, { rewrite, retarget: (link) => paths.toLive(link) })
   }
 }

@@ -20,7 +20,10 @@ export interface Size {
 
 /** Open at both ends, so that neither side waits for the other or sees it leave. */
 const openFifo = (path: string, readable: boolean): Socket =>
-  new Socket({ fd: openSync(path, constants.O_RDWR | constants.O_NONBLOCK), readable, writable: !readable }).on("error", () => {})
+  new Socket({ fd: openSync(path, constants.O_RDWR | constants.O_NONBLOCK), readable, writable: !readable }).on(
+    "error",
+    () => {},
+  )
 
 export class PseudoTerminal {
   readonly #emulator: xterm.Terminal
@@ -42,15 +45,30 @@ export class PseudoTerminal {
     })
   }
 
-  static async start(launch: Launch, cwd: string, launchDir: string, size: Size, start: StartProcess): Promise<PseudoTerminal> {
-    const [keys, screen, program] = ["keys", "screen", "on-terminal"].map((name) => join(launchDir, name)) as [string, string, string]
+  static async start(
+    launch: Launch,
+    cwd: string,
+    launchDir: string,
+    size: Size,
+    start: StartProcess,
+  ): Promise<PseudoTerminal> {
+    const [keys, screen, program] = ["keys", "screen", "on-terminal"].map((name) => join(launchDir, name)) as [
+      string,
+      string,
+      string,
+    ]
     const command = requireCommand("script", { cwd, home: launchDir }, launch.env)
     const shell = launch.env.SHELL ? `SHELL=${shellQuote(launch.env.SHELL)}` : "unset SHELL"
     const line = [launch.command, ...launch.args].map(shellQuote).join(" ")
-    writeFileSync(program, `#!/bin/sh\nstty cols ${size.cols} rows ${size.rows}\n${shell}\nexec ${line}\n`, { mode: PRIVATE_FOLDER })
+    writeFileSync(program, `#!/bin/sh\nstty cols ${size.cols} rows ${size.rows}\n${shell}\nexec ${line}\n`, {
+      mode: PRIVATE_FOLDER,
+    })
     execFileSync("mkfifo", ["-m", "600", keys, screen])
     const [input, output] = [openFifo(keys, false), openFifo(screen, true)]
-    const args = process.platform === "linux" ? ["-qefc", `exec ${shellQuote(program)}`, "/dev/null"] : ["-q", "/dev/null", program]
+    const args =
+      process.platform === "linux"
+        ? ["-qefc", `exec ${shellQuote(program)}`, "/dev/null"]
+        : ["-q", "/dev/null", program]
     // The terminal that orca itself runs in is not the one that the agent has.
     const terminal = { TERM: "xterm-256color", TERM_PROGRAM: undefined, TMUX: undefined, TMUX_PANE: undefined }
     const env = { ...launch.env, ...terminal, SHELL: "/bin/sh" }
@@ -66,7 +84,14 @@ export class PseudoTerminal {
   rows(scrollback = false): string[] {
     const { active } = this.#emulator.buffer
     const first = scrollback ? 0 : active.baseY
-    return Array.from({ length: active.length - first }, (_, row) => active.getLine(first + row)?.translateToString(true).trimEnd() ?? "")
+    return Array.from(
+      { length: active.length - first },
+      (_, row) =>
+        active
+          .getLine(first + row)
+          ?.translateToString(true)
+          .trimEnd() ?? "",
+    )
   }
 
   /** What shows, without empty lines. */

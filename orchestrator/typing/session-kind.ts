@@ -27,20 +27,37 @@ export interface Prompting {
 function promptsOf({ events }: Run): string[] {
   const [longest] = threadsOf(events)
     .filter(({ depth }) => depth === 0)
-    .sort((a, b) => b.turns.length - a.turns.length || (b.turns[0]?.request.data.bytes ?? 0) - (a.turns[0]?.request.data.bytes ?? 0))
+    .sort(
+      (a, b) =>
+        b.turns.length - a.turns.length ||
+        (b.turns[0]?.request.data.bytes ?? 0) - (a.turns[0]?.request.data.bytes ?? 0),
+    )
   const answered = longest?.turns.filter(({ response }) => (response?.data.status ?? 500) < 400) ?? []
   return answered.map((turn) => promptOf([{ role: "user", parts: newParts(turn) }])).filter(Boolean)
 }
 
 export function promptingOf(recorded: Run, adapter: Adapter, args: readonly string[]): Prompting {
   if (recorded.manifest.agent.stdin !== "terminal") return { args, notes: [] }
-  if (adapter.typing) return { args, notes: [], script: adapter.typing.isInteractive(args) ? scriptOf(recorded, adapter.typing) : undefined }
+  if (adapter.typing)
+    return {
+      args,
+      notes: [],
+      script: adapter.typing.isInteractive(args) ? scriptOf(recorded, adapter.typing) : undefined,
+    }
   const prompts = promptsOf(recorded)
   const [first, ...rest] = prompts
   const headless = first === undefined ? undefined : adapter.headless?.(args, first)
   if (headless) {
     const differs = `This session was typed, and ${adapter.title} replays in its headless mode, where the system prompt and the tools may differ and no permission is asked.`
-    return { args: headless, notes: [differs, ...(rest.length > 0 ? [`That mode takes one prompt, so the last ${rest.length} of ${prompts.length} were not sent.`] : [])] }
+    return {
+      args: headless,
+      notes: [
+        differs,
+        ...(rest.length > 0
+          ? [`That mode takes one prompt, so the last ${rest.length} of ${prompts.length} were not sent.`]
+          : []),
+      ],
+    }
   }
   const unsent = prompts.filter((prompt) => !args.some((arg) => arg.includes(prompt)))
   if (adapter.binary || rest.length === 0 || unsent.length === 0) return { args, notes: [] }

@@ -24,7 +24,14 @@ const EXIT_WAIT_MS = 10_000
 const STUCK_LINES = 12
 const REDRAW_MS = 100
 
-function deskFor(plan: SessionPlan, typed: TypedSession, workspace: Workspace, terminal: PseudoTerminal, progress: Progress, over: AbortSignal): Desk {
+function deskFor(
+  plan: SessionPlan,
+  typed: TypedSession,
+  workspace: Workspace,
+  terminal: PseudoTerminal,
+  progress: Progress,
+  over: AbortSignal,
+): Desk {
   const { script, notes } = typed
   const tape = plan.playing?.tape
   const paths = new Renames([[script.recorded.manifest.place.root, plan.place.root]])
@@ -47,7 +54,10 @@ function deskFor(plan: SessionPlan, typed: TypedSession, workspace: Workspace, t
 /** Shows the agent's screen as plain text while it works. Returns what stops that. */
 function showLive(terminal: PseudoTerminal, stream: NodeJS.WriteStream): () => void {
   const draw = (): void => {
-    const lines = terminal.text().split("\n").slice(-(stream.rows - 1))
+    const lines = terminal
+      .text()
+      .split("\n")
+      .slice(-(stream.rows - 1))
     stream.write(`\x1b[H${lines.map((line) => `${line}\x1b[K`).join("\n")}\x1b[J`)
   }
   stream.write("\x1b[?1049h\x1b[?7l")
@@ -69,7 +79,12 @@ async function handOver(terminal: PseudoTerminal, stream: NodeJS.WriteStream): P
 }
 
 /** The person at orca's own terminal takes over at a fork's cursor if the plan's stdin is `inherit`. */
-export const runTypedAgent = Effect.fnUntraced(function* (plan: SessionPlan, typed: TypedSession, workspace: Workspace, launch: Launch) {
+export const runTypedAgent = Effect.fnUntraced(function* (
+  plan: SessionPlan,
+  typed: TypedSession,
+  workspace: Workspace,
+  launch: Launch,
+) {
   const { launchDir, io, stop } = plan
   const stream = io.output === "none" ? undefined : process[io.output]
   const person = io.stdin === "inherit" && process.stdin.isTTY && stream?.isTTY ? stream : undefined
@@ -110,7 +125,14 @@ export const runTypedAgent = Effect.fnUntraced(function* (plan: SessionPlan, typ
   })
   stopShowing?.()
   if (person && hasGoneLive(launchDir)) yield* attempt(() => handOver(terminal, person))
-  else stream?.write(`${terminal.rows(true).join("\n").replace(/\n{3,}/g, "\n\n").trim()}\n`)
+  else
+    stream?.write(
+      `${terminal
+        .rows(true)
+        .join("\n")
+        .replace(/\n{3,}/g, "\n\n")
+        .trim()}\n`,
+    )
   const hasExited = yield* attempt(() => within(hasFinished ? EXIT_WAIT_MS : 0, agent.exited))
   yield* attempt(() => endPolitely(agent))
   const end = yield* attempt(() => agent.exited)

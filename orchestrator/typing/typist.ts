@@ -62,23 +62,29 @@ export class Typist {
     const { cues, edits, last, typing } = this.script
     const { desk } = this
     for (const [index, cue] of cues.entries()) {
-      if (cue.joinsTurn) continue
-      await this.#awaitTurnEnd(cue.after, cue.turn.request.clock)
-      if (this.#hasLeftRecording()) break
+      await this.#awaitTurnEnd(cue.after, cue.turn.request.clock, cue.joinsTurn ? cue.turn : undefined)
+      if (desk.progress.hasStrayed && !desk.isLoose && !desk.isLive()) break
       if (desk.progress.asked.has(cue.turn.request.id)) continue
       desk.onCue(index + 1)
       const thoughtMs = (cue.turn.request.clock - (cue.after?.response?.clock ?? cue.turn.request.clock)) / 1000
-      if (desk.speed) await sleep(Math.max(0, thoughtMs / desk.speed - desk.progress.stillMs), undefined, { signal: desk.over })
-      desk.edit(edits.beforeCue.get(cue) ?? [])
+      if (desk.speed)
+        await sleep(Math.max(0, thoughtMs / desk.speed - desk.progress.stillMs), undefined, { signal: desk.over })
+      this.#edit(edits.beforeCue.get(cue))
       await this.#typeCue(cue)
     }
     await this.#awaitTurnEnd(last, Infinity)
-    if (!this.#hasLeftRecording()) desk.edit(edits.beforeCue.get(undefined) ?? [])
+    this.#edit(edits.beforeCue.get(undefined))
     await desk.keyboard.submit(typing.exit)
   }
 
   #hasLeftRecording(): boolean {
-    return this.desk.isLive() || (this.desk.progress.hasStrayed && !this.desk.isLoose)
+    return this.desk.isLive() || this.desk.progress.hasStrayed
+  }
+
+  /** An edit is a whole file as it was in the recording, and would undo what a live model has done to it. */
+  #edit(edits: readonly HandEdit[] = []): void {
+    if (!this.#hasLeftRecording()) this.desk.edit(edits)
+    else if (edits.length > 0) this.desk.note("Edits made by hand later in the recording were not made again.")
   }
 
   async #typeCue({ lines, turn }: Cue): Promise<void> {
@@ -87,7 +93,7 @@ export class Typist {
       if (index > 0) await this.#until(() => this.#isIdle(WAIT_MS.settle * 2))
       await keyboard.submit(this.desk.rename(line))
     }
-    const hasArrived = (): boolean => progress.asked.has(turn.request.id) || progress.hasStrayed || this.desk.isLive()
+    const hasArrived = (): boolean => progress.asked.has(turn.request.id) || this.#hasLeftRecording()
     for (let enters = 1; ; enters++) {
       await this.#until(() => hasArrived() || this.#isIdle(WAIT_MS.again))
       if (hasArrived() || enters === MOST_ENTERS) return
@@ -113,16 +119,19 @@ export class Typist {
   }
 
   /** Waits for the agent to finish its turn, or interrupts it where the person did. */
-  async #awaitTurnEnd(turn: ModelExchange | undefined, clock: number): Promise<void> {
+  async #awaitTurnEnd(turn: ModelExchange | undefined, clock: number, joined?: ModelExchange): Promise<void> {
     const { keyboard, progress } = this.desk
     const { typing, askings } = this.script
     const stopped = askings.filter(({ madeBy, endsTurn }) => madeBy === turn?.request.id && endsTurn)
     // A refusal ends the turn by itself once its dialog has come, so that one is given time to.
-    const runs = stopped.map(({ fate, ranMs }) => (fate === "refused" ? WAIT_MS.idle : Math.min(ranMs, WAIT_MS.command)))
+    const runs = stopped.map(({ fate, ranMs }) =>
+      fate === "refused" ? WAIT_MS.idle : Math.min(ranMs, WAIT_MS.command),
+    )
     const interruptMs = wasCutShort(turn) || stopped.length > 0 ? Math.max(WAIT_MS.settle, ...runs) : Infinity
     let wasInterrupted = false
     await this.#until(async () => {
-      if (this.#hasLeftRecording() || progress.hasStrayed) return this.#isIdle(WAIT_MS.again)
+      if (joined && progress.asked.has(joined.request.id)) return true
+      if (this.#hasLeftRecording()) return this.#isIdle(WAIT_MS.again)
       if (!this.#hasCaughtUp(clock)) return this.#isIdle(WAIT_MS.idle)
       const waitedMs = Math.min(keyboard.steadyMs, progress.stillMs)
       if (keyboard.view.kind === "busy" && waitedMs >= (wasInterrupted ? WAIT_MS.again : 0) + interruptMs) {
@@ -154,7 +163,7 @@ export class Typist {
   async #actDuring(id: string): Promise<void> {
     const { cues, edits } = this.script
     this.#held.delete(id)
-    this.desk.edit(edits.duringTurn.get(id) ?? [])
+    this.#edit(edits.duringTurn.get(id))
     const cue = cues.find(({ joinsTurn, after }) => joinsTurn && after?.request.id === id)
     for (const line of cue?.lines ?? []) await this.desk.keyboard.submit(this.desk.rename(line))
     if (cue) await sleep(WAIT_MS.settle)
@@ -169,7 +178,9 @@ export class Typist {
     const asking = this.desk.isLive() ? undefined : askedAbout(screen, this.script.askings.filter(isOpen))
     if (asking) return permission[asking.fate === "refused" ? "refuse" : "allow"](screen, asking.result)
     if (this.desk.allowsUnseen(permission.isAboutEdits.test(screen))) return permission.allow(screen)
-    this.desk.note("The agent asked permission for something that is not in the recording, and was refused. --yes allows it.")
+    this.desk.note(
+      "The agent asked permission for something that is not in the recording, and was refused. --yes allows it.",
+    )
     return permission.refuse(screen)
   }
 }

@@ -55,6 +55,8 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
   return {
     commandExited: ({ command }: { command: string }) => playback?.commandExited(command),
     commandDue: ({ command }: { command: string }) => playback?.commandDue(command),
+    progress: ({ from }: { from: number }) => playback?.progress.steps.slice(from) ?? [],
+    release: ({ id }: { id: string }) => playback?.progress.release(id),
     renames: () => playback?.renames ?? [],
   }
 })

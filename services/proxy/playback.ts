@@ -11,12 +11,13 @@ import type { Call } from "./exchange.ts"
 import { Gate } from "./gate.ts"
 import { piecesOf, sendPaced } from "./pacing.ts"
 import { type Match, Player } from "./player.ts"
+import { ProgressLog } from "./progress-log.ts"
 import type { Reading } from "./reading.ts"
 import type { Exchange, Recorder } from "./recorder.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
 
 /** How long a response that the agent cut short in the recording stays open for it to do so again. */
-const HANG_UP_WAIT_MS = 5000
+const HANG_UP_WAIT_MS = { headless: 5000, typed: 60_000 }
 
 interface Begun {
   readonly body: Buffer
@@ -37,6 +38,7 @@ export class Playback {
   readonly #player: Player
   readonly #gate: Gate
   readonly renames: Rename[]
+  readonly progress: ProgressLog
 
   constructor(
     private readonly tape: Tape,
@@ -44,6 +46,7 @@ export class Playback {
     private readonly recorder: Recorder,
     private readonly worker: Pick<Worker, "reporter" | "launchDir">,
   ) {
+    this.progress = new ProgressLog(tape.typed?.held)
     this.renames = [...tape.renames]
     this.#player = new Player(tape, rules)
     this.#gate = new Gate(tape, rules.settleMs ?? 0, (missing) =>
@@ -100,6 +103,7 @@ export class Playback {
     const from = reading.standIn ? "stand-in" : this.tape.onMiss === "live" ? "live" : "refused"
     exchange.served = reading.standIn ? { from } : { from, recorded: match.nearest?.id, miss: match.miss }
     if (!reading.housekeeping) this.#gate.open()
+    if (!reading.housekeeping) this.progress.steps.push({ step: "strayed", id: exchange.stamp.id })
     if (from === "refused") this.refuse(exchange, response, `orca replay has no answer for this request: ${match.miss}`)
     else this.recorder.requested(exchange)
     if (reading.standIn) {
@@ -110,6 +114,8 @@ export class Playback {
   }
 
   async #play(exchange: Exchange, entry: TapeEntry, response: ServerResponse, ready: Promise<void>): Promise<void> {
+    // What a typist changes while it holds the answer has to come after the request's snapshot.
+    if (this.tape.typed) await ready.then(() => this.progress.asked(entry.id))
     const isLast = this.tape.stopAt?.includes(entry.id)
     const paced = this.tape.speed && !isLast ? this.#beginPaced(entry, response, ready, this.tape.speed) : undefined
     await Promise.all([this.#gate.request(entry, paced), ready])
@@ -144,8 +150,9 @@ export class Playback {
     else {
       if (status > 0) response.write(rest)
       if (ending === "upstream-failed") breakOff(response)
-      else setTimeout(() => response.destroy(), HANG_UP_WAIT_MS)
+      else setTimeout(() => response.destroy(), HANG_UP_WAIT_MS[this.tape.typed ? "typed" : "headless"])
     }
+    this.progress.steps.push({ step: "answered", id: entry.id })
     this.recorder.answered(exchange)
     if (body.includes("[REDACTED:")) this.#noteUnbound(exchange, body)
   }

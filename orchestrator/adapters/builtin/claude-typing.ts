@@ -5,7 +5,8 @@ const REASON = /the user said:\n([\s\S]*?)(?:\n\nNote: |$)/
 
 const textsOf = (request: TypedRequest | undefined) => request?.parts.filter((part) => part.type === "text") ?? []
 
-const tagged = (text: string, tag: string): string | undefined => new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(text)?.[1]
+const tagged = (text: string, tag: string): string | undefined =>
+  new RegExp(`<${tag}>(.*?)</${tag}>`, "s").exec(text)?.[1]
 
 function commandIn(text: string): string | undefined {
   const name = tagged(text, "command-name")
@@ -25,7 +26,8 @@ function typedFor(request: TypedRequest, next: TypedRequest | undefined): string
   for (const [index, { text, injected }] of parts.entries()) {
     const [command, shell] = [commandIn(text), tagged(text, "bash-input")]
     // The other built-in commands change the user's settings or login, and nothing that the model is asked.
-    if (command && parts[index + 1]?.text.includes("<local-command-std")) lines.push(...(command === "/clear" ? [command] : []))
+    if (command && parts[index + 1]?.text.includes("<local-command-std"))
+      lines.push(...(command === "/clear" ? [command] : []))
     // What follows a custom command is its own text.
     else if (command) return [...lines, command]
     else if (shell) lines.push(`!${shell}`)
@@ -37,7 +39,9 @@ function typedFor(request: TypedRequest, next: TypedRequest | undefined): string
 
 /** The numbered choices of the last question on the screen. */
 const choicesOn = (screen: string): string[] =>
-  [...screen.slice(screen.search(/^\W*1\. (?![\s\S]*^\W*1\. )/m)).matchAll(/^\W*\d\. (.*)$/gm)].map(([, label = ""]) => label.trim())
+  [...screen.slice(screen.search(/^\W*1\. (?![\s\S]*^\W*1\. )/m)).matchAll(/^\W*\d\. (.*)$/gm)].map(([, label = ""]) =>
+    label.trim(),
+  )
 
 export const claudeTyping: Typing = {
   isInteractive: (args) => !args.some((arg) => /^(--print|-[a-z]*p[a-z]*)$/.test(arg)),
@@ -55,10 +59,26 @@ export const claudeTyping: Typing = {
     shows: /^.*\n *❯ 1\. .*\n(?:.*\n){1,16}.*esc to cancel.*$(?!\n)/im,
     isAboutEdits: /Do you want to (?:create|make this edit to|overwrite) /,
     // The answer to a question of the model's is quoted in its result.
-    allow: (screen, result = "") => [String(Math.max(choicesOn(screen).findIndex((label) => result.includes(`="${label}"`)), 0) + 1)],
+    allow: (screen, result = "") => [
+      String(
+        Math.max(
+          choicesOn(screen).findIndex((label) => result.includes(`="${label}"`)),
+          0,
+        ) + 1,
+      ),
+    ],
     refuse(screen, result = "") {
       const reason = REASON.exec(result)?.[1]
-      return reason ? [...choicesOn(screen).slice(1).map(() => KEYS.down), KEYS.tab, reason, KEYS.enter] : [KEYS.escape]
+      return reason
+        ? [
+            ...choicesOn(screen)
+              .slice(1)
+              .map(() => KEYS.down),
+            KEYS.tab,
+            reason,
+            KEYS.enter,
+          ]
+        : [KEYS.escape]
     },
   },
   stopped: /^The user doesn't want to (?:proceed|take this action)|\[Request interrupted by user/,

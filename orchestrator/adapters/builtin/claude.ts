@@ -4,6 +4,7 @@ import { asObject, defineAdapter, type Environment, FAKE_KEY } from "../../../sp
 import { withTeedServers } from "./claude-mcp.ts"
 import { claudeRules } from "./claude-rules.ts"
 import { configFolder, readClaudeSettings } from "./claude-settings.ts"
+import { claudeTyping } from "./claude-typing.ts"
 
 const ANTHROPIC = "https://api.anthropic.com"
 /** In the order in which Claude Code prefers them. A stored login acts like the last. */
@@ -34,6 +35,7 @@ export const claude = defineAdapter({
     "MAX_THINKING_TOKENS",
   ],
   rules: claudeRules,
+  typing: claudeTyping,
   wrappedCommand: /(?:^|&& )eval ((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|[^\s'"\\])+)(?: \\?< \/dev\/null)? && pwd -P >/s,
   cwdFile: /&& pwd -P >\| ((?:'[^']*'|\\.|[^\s'\\])+)$/,
   detect: ({ root }) => [".claude", "CLAUDE.md"].some((name) => existsSync(join(root, name))),

@@ -5,6 +5,7 @@ export const codexRules: MatchRules = {
     /<(environment_context|user_instructions|turn_aborted|subagent_notification|recommended_plugins)>[\s\S]*?<\/\1>/g,
     /^# AGENTS\.md instructions[\s\S]*<\/INSTRUCTIONS>/g,
   ],
+  sideCalls: [/^Generate a concise, single-line task title/],
   volatile: [
     { name: "chunk-id", pattern: /(?<=Chunk ID: |chunk_id\\?": ?\\?")[0-9a-f]{6}\b/g },
     { name: "duration", pattern: /(?<=wall_time_seconds\\?": ?)[\d.e-]+/g },

@@ -5,6 +5,7 @@ import { readCodexConfig } from "./codex-config.ts"
 import { authFile, currentLogin, type Login, loginAsRecorded } from "./codex-login.ts"
 import { mcpOverrides } from "./codex-mcp.ts"
 import { codexRules } from "./codex-rules.ts"
+import { codexTyping } from "./codex-typing.ts"
 import { OPENAI } from "./providers.ts"
 
 /** A ChatGPT login's token is good only here. */
@@ -30,6 +31,9 @@ export const codex = defineAdapter({
   binary: "codex",
   versions: ">=0.177.4 <1",
   rules: codexRules,
+  typing: codexTyping,
+  // An approved command comes after code that restores the shell's state.
+  wrappedCommand: /__CODEX_SNAPSHOT.*\nexec '[^']*' -c ((?:'[^']*'|"(?:\\.|[^"\\])*"|\\.)+)\s*$/s,
   detect: ({ root }) => existsSync(join(root, ".codex", "config.toml")),
   login: (user) => ({
     isPresent: Boolean(user.env.CODEX_API_KEY) || existsSync(authFile(user)),

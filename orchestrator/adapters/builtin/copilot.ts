@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { defineAdapter } from "../../../spec/plugin.ts"
+import { promptFlag } from "./headless.ts"
 
 const PROVIDER_SETTINGS = [
   "TYPE",
@@ -17,6 +18,7 @@ export const copilot = defineAdapter({
   id: "copilot",
   title: "Copilot CLI",
   binary: "copilot",
+  headless: promptFlag(["--allow-all-tools"], "-i", "--interactive"),
   versions: "^1.0.102",
   recordEnv: ["COPILOT_MODEL", "COPILOT_OFFLINE", ...PROVIDER_SETTINGS.map((name) => `COPILOT_PROVIDER_${name}`)],
   sample: { env: { COPILOT_PROVIDER_BASE_URL: "https://api.openai.com/v1" } },

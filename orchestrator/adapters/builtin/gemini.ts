@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { defineAdapter, keysAsRecorded } from "../../../spec/plugin.ts"
+import { promptFlag } from "./headless.ts"
 import { preload } from "./preloads.ts"
 import { GEMINI } from "./providers.ts"
 
@@ -10,6 +11,7 @@ export const gemini = defineAdapter({
   aliases: ["gemini-cli"],
   title: "Gemini CLI",
   binary: "gemini",
+  headless: promptFlag(["--yolo"], "-i", "--prompt-interactive"),
   versions: ">=0.72.0 <1",
   recordEnv: ["GEMINI_MODEL"],
   rules: {

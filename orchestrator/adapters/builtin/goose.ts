@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { asString, defineAdapter, keysAsRecorded, passThrough, readConfig } from "../../../spec/plugin.ts"
+import { runSubcommand } from "./headless.ts"
 import { ANTHROPIC, GEMINI } from "./providers.ts"
 
 /** goose adds each API's version itself. */
@@ -17,6 +18,7 @@ export const goose = defineAdapter({
   id: "goose",
   title: "goose",
   binary: "goose",
+  headless: runSubcommand("--text"),
   recordEnv: ["GOOSE_PROVIDER", "GOOSE_MODEL", "GOOSE_MODE", "OPENAI_BASE_PATH"],
   rules: {
     injected: [/<info-msg>[\s\S]*?<\/info-msg>/g],

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { asString, defineAdapter, passKey, readConfig, takeFlag, withDotenv } from "../../../spec/plugin.ts"
+import { promptFlag } from "./headless.ts"
 import { preload } from "./preloads.ts"
 
 const XAI = "https://api.x.ai/v1"
@@ -10,6 +11,7 @@ export const grok = defineAdapter({
   aliases: ["grok-cli"],
   title: "grok-cli",
   binary: "grok",
+  headless: promptFlag([]),
   recordEnv: ["GROK_MODEL", "GROK_MAX_TOKENS"],
   detect: ({ root }) => existsSync(join(root, ".grok")),
   async prepare(context) {

@@ -12,6 +12,7 @@ import {
   parseConfig,
   readConfig,
 } from "../../../spec/plugin.ts"
+import { runSubcommand } from "./headless.ts"
 import { ANTHROPIC, GEMINI, OPENAI } from "./providers.ts"
 
 const CONFIG_NAMES = ["opencode.json", "opencode.jsonc"]
@@ -72,6 +73,7 @@ export const opencode = defineAdapter({
   id: "opencode",
   title: "opencode",
   binary: "opencode",
+  headless: runSubcommand("--auto"),
   versions: "^1.19.5",
   sample: { env: { OPENAI_API_KEY: "sample-key" } },
   rules: {

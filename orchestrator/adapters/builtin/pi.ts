@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { defineAdapter, keysAsRecorded } from "../../../spec/plugin.ts"
+import { promptFlag } from "./headless.ts"
 import { preload } from "./preloads.ts"
 
 /** pi shapes its requests by the provider's URL, so that must stay as it is. */
@@ -8,6 +9,7 @@ export const pi = defineAdapter({
   id: "pi",
   title: "pi",
   binary: "pi",
+  headless: promptFlag([]),
   versions: ">=0.73.1 <1",
   detect: ({ root }) => existsSync(join(root, ".pi")),
   prepare(context) {

@@ -13,6 +13,7 @@ import {
   takeFlag,
   withDotenv,
 } from "../../../spec/plugin.ts"
+import { promptFlag } from "./headless.ts"
 
 const SYSTEM_SETTINGS =
   process.platform === "darwin" ? "/Library/Application Support/QwenCode/settings.json" : "/etc/qwen-code/settings.json"
@@ -42,6 +43,7 @@ export const qwen = defineAdapter({
   aliases: ["qwen-code"],
   title: "Qwen Code",
   binary: "qwen",
+  headless: promptFlag(["--yolo"], "-i", "--prompt-interactive"),
   versions: ">=0.24.4 <1",
   recordEnv: ["OPENAI_MODEL", "QWEN_MODEL", "ANTHROPIC_MODEL"],
   sample: { env: { OPENAI_BASE_URL: "https://api.openai.com/v1" } },

@@ -28,6 +28,11 @@ export function replayText(result: ReplayResult): Text {
     ...blockedText(result.blocked),
     ["Replay of ", bold(result.runId), result.stoppedAt === undefined ? " " : ` up to ${result.stoppedAt} `, verdict],
     `  requests  ${served}/${result.total} served: ${matchedExact} exact, ${matchedEquivalent} equivalent, ${divergences} diverged; ${unmatched} unmatched, ${unused} unused, ${liveCalls} live`,
+    ...(result.sideCalls.recorded + result.sideCalls.made > 0
+      ? [
+          `  apart     calls that the agent makes for itself: ${result.sideCalls.made} now, ${result.sideCalls.recorded} in the recording`,
+        ]
+      : []),
     `  files     ${filesMatch === null ? "not checked" : filesMatch ? "as recorded" : "differ from the recording"}`,
     `  egress=${result.egress} isolation=${result.isolation} shell=${result.shellMode} exit=${result.exitCode}${result.traceRunId ? ` trace=${result.traceRunId}` : ""}`,
   ]

@@ -50,4 +50,3 @@ export function entryAt(store: TreeSource, tree: string, path: string): TreeEntr
     entry = entry?.mode === MODE.folder ? store.readTree(entry.oid).find((child) => child.name === name) : undefined
   return entry
 }
-

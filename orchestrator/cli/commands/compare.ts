@@ -8,6 +8,7 @@ import { compareText, endedLine, statusLine } from "../render/compare.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
 import { interruption, print, showProgress } from "../terminal.ts"
 import { trustFlag } from "../trust.ts"
+import { checkSharing, shareFlags, uiFlag, withPage, withShared } from "../viewing.ts"
 
 function showStatus(progress: CompareProgress): void {
   if (progress.ended) print([endedLine(progress, progress.ended)], process.stderr)
@@ -42,8 +43,11 @@ export const compare = defineCommand("compare", {
     upstreams: upstreamFlags,
     ...repeatTapFlags,
     trusting: trustFlag,
+    sharing: shareFlags,
+    ui: uiFlag,
   },
-  async run({ runs, forking, isolation, trusting, ...options }, { orca, columns }) {
+  async run({ runs, forking, isolation, trusting, sharing, ui, ...options }, { orca, columns }) {
+    checkSharing(sharing)
     const result = await orca
       .compare(runs, {
         ...options,
@@ -55,6 +59,7 @@ export const compare = defineCommand("compare", {
       })
       .catch(explainInterruption)
     const hasPass = result.results.some(({ verdict }) => verdict === "pass")
-    return { json: result, text: () => compareText(result, columns), exitCode: hasPass ? 0 : 1 }
+    const outcome = { json: result, text: () => compareText(result, columns), exitCode: hasPass ? 0 : 1 }
+    return withPage(await withShared(outcome, orca, result.id, sharing), orca, ui && result.id)
   },
 })

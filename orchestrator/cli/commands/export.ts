@@ -1,19 +1,15 @@
 import { Flag } from "effect/cli"
 import { misuse } from "../../../spec/errors.ts"
-import type { Contents, ExportResult } from "../../api/index.ts"
+import type { ExportResult } from "../../api/index.ts"
 import { pictureFormatOf } from "../../cards/render.ts"
 import { FORMATS } from "../../export/formats.ts"
 import { defineCommand, optional } from "../command.ts"
-import { contentsText, exportedText } from "../render/export.ts"
-import { print } from "../terminal.ts"
+import { exportedText } from "../render/export.ts"
+import { onContents, themeFlag } from "../viewing.ts"
 import { runsArgument } from "./ui.ts"
 
 const file = (name: string, description: string): Flag.Flag<string | undefined> =>
   optional(Flag.String(name).pipe(Flag.withMetavar("FILE")), description)
-
-export const themeFlag = optional(Flag.Literals("theme", ["light", "dark"]), "The colours of a card (default: light)")
-
-export const onContents = (contents: Contents): void => print(contentsText(contents), process.stderr)
 
 export const exportCommand = defineCommand("export", {
   description: "Write a run as one HTML page, as a picture, or for another tool",

@@ -14,15 +14,22 @@ import { forkText } from "../render/fork.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
 import { showProgress } from "../terminal.ts"
 import { trustFlag } from "../trust.ts"
+import { uiFlag, withPage } from "../viewing.ts"
 
 /** `orca replay --from` comes here too. */
-export async function runFork(run: string | undefined, options: ForkOptions, invocation: Invocation): Promise<Outcome> {
+export async function runFork(
+  run: string | undefined,
+  options: ForkOptions,
+  invocation: Invocation,
+  ui: boolean,
+): Promise<Outcome> {
   const result = await invocation.orca.fork(run, {
     ...attached(invocation),
     ...options,
     onStep: ({ step }) => showProgress({ message: step === "verify" ? `Running ${options.verify}` : "" }),
   })
-  return { json: result, text: () => forkText(result), exitCode: result.ok ? 0 : 1 }
+  const outcome = { json: result, text: () => forkText(result), exitCode: result.ok ? 0 : 1 }
+  return withPage(outcome, invocation.orca, ui && result.runId)
 }
 
 export const fork = defineCommand("fork", {
@@ -40,7 +47,13 @@ export const fork = defineCommand("fork", {
     upstreams: upstreamFlags,
     ...repeatTapFlags,
     trusting: trustFlag,
+    ui: uiFlag,
   },
-  run: ({ run, forking, isolation, trusting, ...options }, invocation) =>
-    runFork(run, { ...options, ...withForkOptions(forking), ...isolationOptions(isolation), ...trusting }, invocation),
+  run: ({ run, forking, isolation, trusting, ui, ...options }, invocation) =>
+    runFork(
+      run,
+      { ...options, ...withForkOptions(forking), ...isolationOptions(isolation), ...trusting },
+      invocation,
+      ui,
+    ),
 })

@@ -1,10 +1,12 @@
 import { Flag } from "effect/cli"
+import { misuse } from "../../../spec/errors.ts"
 import { attached, defineCommand, optional, runArgument, toggle, upstreamFlags } from "../command.ts"
 import { asksForFork, forkFlags, modelFlag, refuseInFork, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { replayText } from "../render/replay.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
 import { trustFlag } from "../trust.ts"
+import { uiFlag, withPage } from "../viewing.ts"
 import { runFork } from "./fork.ts"
 
 export const replay = defineCommand("replay", {
@@ -25,14 +27,16 @@ export const replay = defineCommand("replay", {
     upstreams: upstreamFlags,
     ...repeatTapFlags,
     trusting: trustFlag,
+    ui: uiFlag,
     noTrace: toggle("no-trace", "Keep no run of the replay itself"),
   },
-  async run({ run, forking, isolation, noTrace, trusting, ...options }, invocation) {
+  async run({ run, forking, isolation, noTrace, trusting, ui, ...options }, invocation) {
+    if (ui && noTrace) throw misuse("--ui shows the replay's own run, which --no-trace does not keep.")
     if (asksForFork(forking)) {
       const { speed, to, loose, serialize, ...common } = options
       const shared = { ...common, ...trusting, ...isolationOptions(isolation) }
       refuseInFork({ speed, to, loose, serialize, noTrace })
-      return runFork(run, { ...shared, ...withForkOptions(forking) }, invocation)
+      return runFork(run, { ...shared, ...withForkOptions(forking) }, invocation, ui)
     }
     const result = await invocation.orca.replay(run, {
       ...attached(invocation),
@@ -41,6 +45,7 @@ export const replay = defineCommand("replay", {
       ...isolationOptions(isolation),
       trace: !noTrace,
     })
-    return { json: result, text: () => replayText(result), exitCode: result.ok ? 0 : 1 }
+    const outcome = { json: result, text: () => replayText(result), exitCode: result.ok ? 0 : 1 }
+    return withPage(outcome, invocation.orca, ui && result.traceRunId)
   },
 })

@@ -41,6 +41,8 @@ export const Served = Struct({
   recorded: optional(Text),
   /** Why the tape had no answer. `recorded` is then the nearest request. */
   miss: optional(Text),
+  /** For a batch that was put together from the inputs of others: all of those requests. */
+  regroupedFrom: optional(Schema.Array(Text)),
   /** On the calls that a fork gave to its own model. The request and response are still as the agent saw them. */
   by: optional(Rerouted),
 })
@@ -54,6 +56,8 @@ const request = {
   bytes: Count,
   /** A call that the agent makes for itself. A replay neither expects nor waits for it. */
   housekeeping: optional(Flag),
+  /** It was one message on a WebSocket. Each message of its response is stored as a server-sent event. */
+  websocket: optional(Flag),
   served: optional(Served),
   wire: RequestWire,
 }
@@ -107,7 +111,8 @@ export const EVENT_DATA = {
   }),
   "tool.call": Struct(toolCallFields),
   "tool.result": Struct({ ...toolResultFields, name: optional(Text) }),
-  "http.request": Struct(request),
+  /** `retrieval` names the kind of an embeddings or rerank call, and `inputs` counts what it sent. */
+  "http.request": Struct({ ...request, retrieval: optional(Text), inputs: optional(Count) }),
   "http.response": Struct(response),
   "shell.command": Struct({ command: Text, cwd: Text }),
   "shell.result": Struct({

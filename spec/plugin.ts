@@ -31,6 +31,7 @@ export {
 export type { McpHooks, McpServers } from "./plugin-kit/mcp.ts"
 
 export { KEYS, type TypedRequest, type Typing } from "./plugin-kit/typing.ts"
+export type { RetrievalBatch, RetrievalRule } from "./retrieval/rules.ts"
 
 export type Environment = Readonly<Record<string, string | undefined>>
 

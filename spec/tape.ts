@@ -28,6 +28,12 @@ export interface TapeEntry {
   readonly by?: Rerouted
 }
 
+/** `asked` is the request's body. */
+export interface RetrievalEntry extends TapeEntry {
+  readonly route: string
+  readonly path: string
+}
+
 /** Something whose order a replay keeps. `at` is in milliseconds since the recording began. */
 export type Milestone =
   | { readonly kind: "request" | "response"; readonly at: number; readonly entry: number }
@@ -43,6 +49,12 @@ export interface Tape {
   readonly entries: readonly TapeEntry[]
   /** In recorded order. */
   readonly milestones: readonly Milestone[]
+  /** Embeddings and rerank calls, in the order in which they were answered. */
+  readonly retrieval: readonly RetrievalEntry[]
+  /** The agent is expected to work in another order than it did. */
+  readonly isUnordered?: boolean
+  /** Set when calls went over WebSocket: the headers of the provider's side of the handshake. */
+  readonly websocket?: Readonly<Record<string, string>>
   /** Known paths, as recorded and as they are now. */
   readonly renames: readonly Rename[]
   /** When the recording began, in milliseconds since 1970. */

@@ -127,7 +127,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
         ...tape,
         speed: options.speed,
         typed: script && { held: script.held },
-        ...(options.serialize && { milestones: [] }),
+        ...(options.serialize && { milestones: [], isUnordered: true }),
       },
       shell,
       recorded: recorded.manifest,

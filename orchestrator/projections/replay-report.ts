@@ -7,6 +7,7 @@ import { causeOf, type Exchange, exchangesOf, hasFailed } from "./exchanges.ts"
 import { FileCheck, type FileDifference } from "./file-check.ts"
 import { Grader } from "./grade.ts"
 import { mcpMisses } from "./mcp.ts"
+import { isRetrieval, type RetrievalReport, retrievalReport } from "./retrieval.ts"
 import { settledSnapshots, snapshotAt } from "./snapshots.ts"
 import { playableExchanges } from "./tape.ts"
 
@@ -23,7 +24,7 @@ export interface ReplayDetail {
 }
 
 export interface ReplayReport {
-  /** The recorded requests, less housekeeping. It is the sum of the next three and `unused`. */
+  /** The recorded requests, less housekeeping and retrieval. It is the sum of the next three and `unused`. */
   readonly total: number
   readonly matchedExact: number
   readonly matchedEquivalent: number
@@ -34,6 +35,8 @@ export interface ReplayReport {
   readonly liveCalls: number
   /** Calls that the agent makes for itself, as for a title. They may come in any order, or not at all. */
   readonly sideCalls: { readonly recorded: number; readonly made: number }
+  /** Embeddings and rerank calls, which the counts above leave out. */
+  readonly retrieval: RetrievalReport
   /** Null when either run has no final snapshot. */
   readonly filesMatch: boolean | null
   readonly details: readonly ReplayDetail[]
@@ -127,10 +130,11 @@ export function replayReport(recorded: Run, live: Run, rules: MatchRules): Repla
     matchedExact: counts.exact,
     matchedEquivalent: counts.equivalent,
     divergences: counts.divergence,
-    unmatched: missed.length,
+    unmatched: missed.filter((exchange) => !isRetrieval(exchange)).length,
     unused: unused.length,
     liveCalls: made.filter(({ request }) => request.data.served?.from === "live").length,
     sideCalls: { recorded: sideCallsIn(recorded), made: sideCallsIn(live) },
+    retrieval: retrievalReport(recorded.events, made),
     filesMatch: finalFiles ? finalFiles.length === 0 : null,
     details: [
       ...details,
@@ -148,11 +152,12 @@ export function replayFailures(report: ReplayReport, recorded: Run, live: Run, s
   const calls = playableExchanges(recorded.events).filter(({ request }) => !request.data.housekeeping)
   const { exitCode, problem } = live.manifest
   const reasons: [boolean, string][] = [
-    [report.total === 0, "the recording holds no model call"],
+    [report.total + report.retrieval.total === 0, "the recording holds no model call"],
     [report.total > 0 && calls.every(hasFailed), "every recorded model call was an error"],
     [report.unmatched > 0, "a request was not in the recording"],
     [mcpMisses(live.events).some(({ kind }) => kind === "unmatched"), "an MCP call was not in the recording"],
-    [report.unused > 0, "the agent stopped short of the recording"],
+    [report.retrieval.unmatched > 0, "a retrieval call was not in the recording"],
+    [report.unused + report.retrieval.unused > 0, "the agent stopped short of the recording"],
     [report.filesMatch === false, "the final files differ"],
     [recorded.manifest.exitCode === 0 && exitCode !== 0, `the agent exited with ${exitCode}, not 0`],
     [problem !== undefined, `it could not be checked in full (${problem})`],

@@ -10,6 +10,7 @@ import type { Milestone, Tape, TapeEntry } from "../../spec/tape.ts"
 import { RequestBodies } from "../../spec/wire/bodies.ts"
 import { commandsOf } from "./commands.ts"
 import { type Exchange, exchangesOf, isModelExchange, type ModelExchange, noveltyOf } from "./exchanges.ts"
+import { isRetrieval, retrievalTape } from "./retrieval.ts"
 
 export interface TapeOptions {
   readonly rules: MatchRules
@@ -21,11 +22,11 @@ export interface TapeOptions {
 
 type Key = Pick<TapeEntry, "lineage" | "after" | "asked" | "fingerprint" | "sent">
 
-/** The exchanges that a replay can serve. */
+/** The exchanges that a replay can serve, but for retrieval calls, which are kept apart. */
 export const playableExchanges = (events: readonly TraceEvent[], unanswered?: string): Exchange[] =>
-  exchangesOf(events).filter(
-    ({ request, response }) => request.id === unanswered || (response && "wire" in response.data),
-  )
+  exchangesOf(events)
+    .filter(({ request, response }) => request.id === unanswered || (response && "wire" in response.data))
+    .filter((exchange) => !isRetrieval(exchange))
 
 function modelKeys(rules: MatchRules): (exchange: ModelExchange) => Key {
   const keyOf: (exchange: ModelExchange) => Key = perObject((exchange: ModelExchange): Key => {
@@ -99,6 +100,8 @@ export function tapeOf(run: Run, { rules, renames, onMiss, unanswered }: TapeOpt
   return {
     entries,
     milestones: milestonesOf(run.events, exchanges),
+    retrieval: retrievalTape(run.events, bodies),
+    websocket: exchanges.find(({ request }) => request.data.websocket)?.response?.data.wire?.headers,
     renames,
     recordedAt: Date.parse(run.manifest.startedAt),
     onMiss,

@@ -99,7 +99,11 @@ const DESCRIBERS: Describers = {
     joined(isError && "error", outputOf(content)),
     isError,
   ],
-  "http.request": ({ method, path }) => ["HTTP", method, path],
+  "http.request": ({ method, path, retrieval, inputs }) => [
+    "HTTP",
+    retrieval ?? method,
+    inputs === undefined ? path : `${inputs} input${inputs === 1 ? "" : "s"} to ${path}`,
+  ],
   "http.response": (data, subject) => [
     "HTTP",
     String(data.status),

@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util"
 import type { Content, ModelResponse } from "../../spec/conversation.ts"
 import type { EventData, Served } from "../../spec/events.ts"
 import { partsOfType } from "../../spec/parts.ts"
+import { inputsIn } from "../../spec/retrieval/batches.ts"
 import { toStored } from "../../spec/wire/encoding.ts"
 import type { Reporter, Stamp } from "../lib/bus/reporter.ts"
 import { type Answer, type Call, storedHeaders } from "./exchange.ts"
@@ -29,11 +30,14 @@ export function reportRequest(reporter: Reporter, stamp: Stamp, call: Call, read
     path: call.path,
     bytes: reading.bytes.length,
     housekeeping: reading.housekeeping || undefined,
+    websocket: call.websocket,
     served,
     wire: { headers: storedHeaders(call.headers), ...reading.pooled.store(stamp.id) },
   }
   if (!reading.model) {
-    reporter.report("http.request", common, { stamp })
+    const { retrieval, pooled } = reading
+    const inputs = retrieval && inputsIn(pooled.json ?? {}, retrieval)?.length
+    reporter.report("http.request", { ...common, retrieval: retrieval?.name, inputs }, { stamp })
     reportLostBody(reporter, stamp, reading.problem)
     return
   }

@@ -36,6 +36,8 @@ export interface Call {
   readonly path: string
   readonly headers: IncomingHttpHeaders
   readonly body: BodyCapture
+  /** It was one message on a WebSocket. */
+  readonly websocket?: true
 }
 
 /** A response as it went to the agent, or as much as has gone so far. */

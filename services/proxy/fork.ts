@@ -37,7 +37,9 @@ export class Fork {
     const { recorder, playback, announce } = this.parts
     const reading = recorder.read(exchange)
     const match = playback.match(exchange.call, reading)
-    const isTaped = match.entry ? match.entry.housekeeping || this.#prefix.has(match.entry) : reading.standIn
+    const isTaped = match.entry
+      ? match.entry.housekeeping || reading.retrieval || this.#prefix.has(match.entry)
+      : reading.standIn
     if (isTaped) {
       if (match.entry) this.#unserved.delete(match.entry)
       this.#place(exchange, match)

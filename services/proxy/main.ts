@@ -1,5 +1,6 @@
 import { once } from "node:events"
-import { createServer } from "node:http"
+import { createServer, type IncomingMessage } from "node:http"
+import type { AddressInfo } from "node:net"
 import * as Effect from "effect/Effect"
 import type { ProxyCalls, ProxyConfig } from "../../spec/bus.ts"
 import { NO_TIMEOUTS } from "../lib/http.ts"
@@ -11,10 +12,10 @@ import { handleCall } from "./handler.ts"
 import { originIn, originPool } from "./origins.ts"
 import { Playback } from "./playback.ts"
 import { Recorder } from "./recorder.ts"
-import { declineUpgrade } from "./respond.ts"
 import type { Interceptor } from "./tls/intercept.ts"
 import { interceptTls } from "./tls/start.ts"
 import { announceTurns } from "./turns.ts"
+import { handleUpgrade, refuseUpgrade } from "./websocket/upgrade.ts"
 
 const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) {
   const { port, secret, routes, rules, tape } = config
@@ -34,15 +35,25 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
   )
 
   const openOrigin = originPool()
-  const server = createServer(NO_TIMEOUTS, async (request, response) => {
-    if (interceptor?.takes(request, response)) return
+  const destinationOf = async (request: IncomingMessage) => {
     const target = parseTarget(request.url ?? "", secret)
     const origin = target && config.anyOrigin ? originIn(target.route) : undefined
     const upstream = origin ? await openOrigin(origin) : target && upstreams.get(target.route)
-    if (target && upstream) handleCall(parts, { ...target, route: origin ?? target.route, upstream, request, response })
+    return target && upstream && { ...target, route: origin ?? target.route, upstream, request }
+  }
+  const server = createServer(NO_TIMEOUTS, async (request, response) => {
+    if (interceptor?.takes(request, response)) return
+    const destination = await destinationOf(request)
+    if (destination) handleCall(parts, { ...destination, response })
     else response.writeHead(403, { connection: "close" }).end("This is an orca proxy, and that is not its address.\n")
   })
-  server.on("upgrade", (_request, socket) => declineUpgrade(socket))
+  server.on("upgrade", async (request, socket) => {
+    socket.on("error", () => {})
+    const destination = await destinationOf(request)
+    if (!destination) return refuseUpgrade(socket, "403 Forbidden")
+    const proxy = server.address() as AddressInfo
+    await handleUpgrade({ ...destination, socket, parts, proxy, reporter: worker.reporter }, tape)
+  })
   const interceptor: Interceptor | undefined = yield* interceptTls(config, worker, server, upstreams)
   yield* Effect.acquireRelease(
     Effect.promise(() => once(server.listen(port, config.bind ?? "127.0.0.1"), "listening")),

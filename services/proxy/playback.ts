@@ -15,6 +15,7 @@ import { ProgressLog } from "./progress-log.ts"
 import type { Reading } from "./reading.ts"
 import type { Exchange, Recorder } from "./recorder.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
+import { retrievalGate } from "./retrieval-order.ts"
 
 /** How long a response that the agent cut short in the recording stays open for it to do so again. */
 const HANG_UP_WAIT_MS = { headless: 5000, typed: 60_000 }
@@ -37,6 +38,7 @@ function replayedHeaders({ headers, status }: TapeResponse): Record<string, stri
 export class Playback {
   readonly #player: Player
   readonly #gate: Gate
+  readonly #retrievalGate: Gate
   readonly renames: Rename[]
   readonly progress: ProgressLog
 
@@ -49,6 +51,7 @@ export class Playback {
     this.progress = new ProgressLog(tape.typed?.held)
     this.renames = [...tape.renames]
     this.#player = new Player(tape, rules)
+    this.#retrievalGate = retrievalGate(tape)
     this.#gate = new Gate(tape, rules.settleMs ?? 0, (missing) =>
       worker.reporter.report("replay.note", {
         kind: "order-timeout",
@@ -74,6 +77,7 @@ export class Playback {
   async runOutAt(entry: TapeEntry): Promise<void> {
     await this.#gate.request(entry)
     this.#gate.open()
+    this.#retrievalGate.open()
   }
 
   /** In the form that stops this agent at once. */
@@ -88,8 +92,14 @@ export class Playback {
   answer(exchange: Exchange, response: ServerResponse, ready: Promise<void>, found?: Match): boolean {
     const reading = exchange.reading ?? this.recorder.read(exchange)
     const match = found ?? this.match(exchange.call, reading)
+    if (reading.retrieval && (!match.entry || match.regroupedFrom)) this.#retrievalGate.open()
     if (match.entry) {
-      exchange.served = { from: "tape", recorded: match.entry.id, by: match.entry.by }
+      exchange.served = {
+        from: "tape",
+        recorded: match.entry.id,
+        by: match.entry.by,
+        regroupedFrom: match.regroupedFrom,
+      }
       exchange.lineage = match.entry.lineage
       this.recorder.requested(exchange)
       this.renames.push(...match.learned)
@@ -118,7 +128,8 @@ export class Playback {
     if (this.tape.typed) await ready.then(() => this.progress.asked(entry.id))
     const isLast = this.tape.stopAt?.includes(entry.id)
     const paced = this.tape.speed && !isLast ? this.#beginPaced(entry, response, ready, this.tape.speed) : undefined
-    await Promise.all([this.#gate.request(entry, paced), ready])
+    const gate = exchange.reading?.retrieval ? this.#retrievalGate : this.#gate
+    await Promise.all([gate.request(entry, paced), ready])
     if (isLast) requestStop(this.worker.launchDir)
     else this.#serve(exchange, entry, response, await paced)
   }

@@ -10,9 +10,10 @@ import { rewriteBody } from "../../spec/wire/rewrite.ts"
 import type { Call } from "./exchange.ts"
 import { explainMiss } from "./miss.ts"
 import type { Reading } from "./reading.ts"
+import { Retriever } from "./retriever.ts"
 
 export type Match =
-  | { readonly entry: TapeEntry; readonly learned: readonly Rename[] }
+  | { readonly entry: TapeEntry; readonly learned: readonly Rename[]; readonly regroupedFrom?: readonly string[] }
   | { readonly entry?: undefined; readonly nearest?: TapeEntry; readonly spent?: TapeEntry; readonly miss: string }
 
 /** The lineage of a conversation that has left the tape. No entry follows it. */
@@ -22,6 +23,7 @@ export class Player {
   readonly renames: Renames
   readonly #byLineage: Map<string, TapeEntry[]>
   readonly #byKey: Map<string, TapeEntry[]>
+  readonly #retriever: Retriever
   readonly #used = new Set<TapeEntry>()
   readonly #startedAt = Date.now()
 
@@ -30,11 +32,13 @@ export class Player {
     private readonly rules: MatchRules,
   ) {
     this.renames = new Renames(tape.renames)
+    this.#retriever = new Retriever(tape.retrieval, rules.retrieval, (text) => this.renames.toRecorded(text))
     this.#byLineage = groupBy(tape.entries, (entry) => entry.after)
     this.#byKey = groupBy(tape.entries, (entry) => `${entry.after}\n${entry.asked}`)
   }
 
   match(call: Call, reading: Reading): Match {
+    if (reading.retrieval) return this.#retriever.match(call, reading.pooled.json ?? {}, reading.retrieval)
     const parent = reading.model?.position.parent
     const after = parent ? (parent.tag.lineage ?? OFF_TAPE) : ""
     const liveAsked = reading.model

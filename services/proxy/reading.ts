@@ -3,7 +3,8 @@ import type { Message, ModelRequest, ModelResponse } from "../../spec/conversati
 import type { Dialect } from "../../spec/dialects/dialect.ts"
 import { housekeepingAnswer } from "../../spec/dialects/housekeeping.ts"
 import { dialectAt } from "../../spec/dialects/index.ts"
-import { History } from "../../spec/dialects/responses/history.ts"
+import { History, isWarmUp } from "../../spec/dialects/responses/history.ts"
+import { responses } from "../../spec/dialects/responses/index.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { JsonObject } from "../../spec/json.ts"
 import { markInjected } from "../../spec/matching/injected.ts"
@@ -11,6 +12,7 @@ import { Lineage, type Position } from "../../spec/matching/lineage.ts"
 import type { Novelty } from "../../spec/matching/question.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
 import { partsOfType, promptOf } from "../../spec/parts.ts"
+import { type RetrievalRule, retrievalRuleAt } from "../../spec/retrieval/rules.ts"
 import { BodyPool, type PooledBody } from "../../spec/wire/body-pool.ts"
 import { decompress } from "../../spec/wire/encoding.ts"
 import type { BodyCapture, Call } from "./exchange.ts"
@@ -44,6 +46,7 @@ export interface Reading {
   readonly problem?: string
   readonly pooled: PooledBody
   readonly model?: ModelReading
+  readonly retrieval?: RetrievalRule
   readonly housekeeping: boolean
   /** An answer that will do without a model. */
   readonly standIn?: JsonObject
@@ -97,6 +100,9 @@ export class CallReader {
     const pooled = this.#pool.read(bytes)
     const dialect = dialectAt(call.method, call.path)
     const sent = pooled.json ?? {}
+    const retrieval = pooled.json && retrievalRuleAt(call.method, call.path, this.rules.retrieval)
+    if (retrieval) return { bytes, pooled, retrieval, housekeeping: false }
+    if (call.websocket && isWarmUp(sent)) return { bytes, pooled, housekeeping: true }
     if (this.#history.lacks(sent)) this.catchUp()
     const body = this.#history.expand(sent)
     const request = dialect?.readRequest(body, call.path)
@@ -116,6 +122,11 @@ export class CallReader {
       model: { dialect, sent, body, request, position, novelty },
       housekeeping: isSideCall(novelty, this.rules),
     }
+  }
+
+  /** A warm-up is no turn of the conversation, yet it holds the start of it. */
+  rememberIfWarmUp({ pooled: { json } }: Reading, response: Buffer): void {
+    if (json && isWarmUp(json)) this.#history.remember(json, responses.readResponse(response.toString()))
   }
 
   remember(turn: PastTurn, { sent, request, position }: ModelReading, response: ModelResponse): void {

@@ -124,7 +124,10 @@ export class Recorder {
         model,
         response,
       )
-    } else this.reporter.report("http.response", data, { stamp, causes: [request.id] })
+    } else {
+      this.reporter.report("http.response", data, { stamp, causes: [request.id] })
+      if (exchange.reading) this.#reader.rememberIfWarmUp(exchange.reading, bytes)
+    }
     reportLostBody(this.reporter, stamp, problem)
   }
 }

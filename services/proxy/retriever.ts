@@ -7,10 +7,7 @@ import { type Answer, answersIn, callKey, inputKeys, joinAnswers } from "../../s
 import { type RetrievalRule, retrievalRuleAt } from "../../spec/retrieval/rules.ts"
 import type { RetrievalEntry, TapeEntry } from "../../spec/tape.ts"
 import type { Call } from "./exchange.ts"
-
-export type Retrieved =
-  | { readonly entry: TapeEntry; readonly regroupedFrom?: readonly string[] }
-  | { readonly entry?: undefined; readonly miss: string }
+import type { Match } from "./player.ts"
 
 interface Recorded {
   readonly entry: RetrievalEntry
@@ -31,7 +28,9 @@ class Shelf<Item> {
   }
 
   find(key: string): Item[] | undefined {
-    return this.items.get(key) ?? this.items.get(this.#redactedKeys.find((known) => sameButForSecrets(known, key)) ?? "")
+    return (
+      this.items.get(key) ?? this.items.get(this.#redactedKeys.find((known) => sameButForSecrets(known, key)) ?? "")
+    )
   }
 
   static take<Item>(items: Item[]): Item {
@@ -58,13 +57,13 @@ export class Retriever {
     this.#calls = new Shelf(groupBy(this.#recorded, ({ entry, body, rule }) => placeOf(entry) + callKey(body, rule)))
   }
 
-  match(call: Call, body: JsonObject, rule: RetrievalRule): Retrieved {
+  match(call: Call, body: JsonObject, rule: RetrievalRule): Match {
     const place = placeOf(call)
     const same = this.#calls.find(place + this.toRecorded(callKey(body, rule)))
     const whole = same && Shelf.take(same).entry
     if (whole && (hasSucceeded(whole) || !this.#served.has(whole))) {
       this.#served.add(whole)
-      return { entry: whole }
+      return { entry: whole, learned: [] }
     }
     const keys = inputKeys(body, rule)
     if (!keys || !rule.batch) return { miss: `the recording has no ${rule.name} call with this body.` }
@@ -77,7 +76,11 @@ export class Retriever {
     const answers = found.map((candidates) => Shelf.take(candidates ?? []))
     const { entry } = answers[0] as (typeof answers)[number]
     const response = { ...entry.response, body: JSON.stringify(joinAnswers(answers, rule.batch)), timing: [] }
-    return { entry: { ...entry, response }, regroupedFrom: [...new Set(answers.map((answer) => answer.entry.id))] }
+    return {
+      entry: { ...entry, response },
+      learned: [],
+      regroupedFrom: [...new Set(answers.map((answer) => answer.entry.id))],
+    }
   }
 
   #inputShelf(): Shelf<Answer & { entry: TapeEntry }> {
@@ -85,8 +88,10 @@ export class Retriever {
     const byInput = new Map<string, (Answer & { entry: TapeEntry })[]>()
     for (const { entry, rule, body } of this.#recorded) {
       const keys = hasSucceeded(entry) ? (inputKeys(body, rule) ?? []) : []
-      const answers = rule.batch && keys.length > 0 && answersIn(parseJson(entry.response.body), keys.length, rule.batch)
-      for (const [input, answer] of (answers || []).entries()) pushTo(byInput, placeOf(entry) + keys[input], { ...answer, entry })
+      const answers =
+        rule.batch && keys.length > 0 && answersIn(parseJson(entry.response.body), keys.length, rule.batch)
+      for (const [input, answer] of (answers || []).entries())
+        pushTo(byInput, placeOf(entry) + keys[input], { ...answer, entry })
     }
     this.#inputs = new Shelf(byInput)
     return this.#inputs

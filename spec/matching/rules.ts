@@ -1,3 +1,5 @@
+import type { RetrievalRule } from "../retrieval/rules.ts"
+
 /** Text that differs between two runs of the same work. */
 export interface Volatile {
   readonly name: string
@@ -14,6 +16,8 @@ export interface MatchRules {
   readonly volatile?: readonly Volatile[]
   /** Tested on the system prompt and the question: calls that the agent makes for itself, such as for a title. */
   readonly sideCalls?: readonly RegExp[]
+  /** Calls that are served by their content alone, beside the embeddings and rerank APIs that orca knows. */
+  readonly retrieval?: readonly RetrievalRule[]
   /** The refusal that stops this agent at once. The default is a plain 400. */
   readonly refusal?: { readonly status: number; readonly headers?: Readonly<Record<string, string>> }
   /** How long the agent may take to notice that background work has ended. */

@@ -18,20 +18,29 @@ const withValue = (object: unknown, [key, ...rest]: Path, value: unknown): unkno
 
 function listsIn(response: JsonObject, { answers }: RetrievalBatch): Path[] {
   const expand = (paths: Path[], key: string): Path[] =>
-    paths.flatMap((path) => (key === "*" ? Object.keys(asObject(valueAt(response, path))) : [key]).map((name) => [...path, name]))
-  return answers.flatMap((pattern) => pattern.split(".").reduce(expand, [[]])).filter((path) => Array.isArray(valueAt(response, path)))
+    paths.flatMap((path) =>
+      (key === "*" ? Object.keys(asObject(valueAt(response, path))) : [key]).map((name) => [...path, name]),
+    )
+  return answers
+    .flatMap((pattern) => pattern.split(".").reduce(expand, [[]]))
+    .filter((path) => Array.isArray(valueAt(response, path)))
 }
 
 export const callKey = (body: JsonObject, rule: RetrievalRule): string => sortedJson(omit(body, rule.ignore ?? []))
 
-/** One key for each input, with the rest of the request in it. Undefined when the call cannot be taken apart. */
-export function inputKeys(body: JsonObject, { batch, ignore = [] }: RetrievalRule): string[] | undefined {
+/** Undefined when the call cannot be taken apart. */
+export function inputsIn(body: JsonObject, { batch }: RetrievalRule): readonly unknown[] | undefined {
   const given = batch && body[batch.inputs]
   if (!batch || !given || (batch.unless && body[batch.unless])) return undefined
   // A list of numbers is the tokens of one input.
-  const inputs: unknown[] = Array.isArray(given) && typeof given[0] !== "number" ? given : [given]
-  const rest = sortedJson(omit(body, [batch.inputs, ...ignore]))
-  return inputs.length > 0 ? inputs.map((input) => `${rest}\n${sortedJson(input)}`) : undefined
+  const inputs = Array.isArray(given) && typeof given[0] !== "number" ? given : [given]
+  return inputs.length > 0 ? inputs : undefined
+}
+
+/** One key for each input, with the rest of the request in it. */
+export function inputKeys(body: JsonObject, rule: RetrievalRule): string[] | undefined {
+  const rest = callKey(omit(body, [rule.batch?.inputs ?? ""]), rule)
+  return inputsIn(body, rule)?.map((input) => `${rest}\n${sortedJson(input)}`)
 }
 
 /** In the order of the inputs. Undefined unless the response has exactly one answer for each. */
@@ -51,9 +60,14 @@ export function answersIn(response: unknown, batchSize: number, batch: Retrieval
 
 function usageOf(answers: readonly Answer[], path: Path): JsonObject {
   const share = (name: string): number =>
-    answers.reduce((sum, { response, batchSize }) => sum + (asNumber(valueAt(response, [...path, name])) ?? 0) / batchSize, 0)
+    answers.reduce(
+      (sum, { response, batchSize }) => sum + (asNumber(valueAt(response, [...path, name])) ?? 0) / batchSize,
+      0,
+    )
   const counts = Object.entries(asObject(valueAt(answers[0]?.response, path)))
-  return Object.fromEntries(counts.map(([name, count]) => [name, typeof count === "number" ? Math.round(share(name)) : count]))
+  return Object.fromEntries(
+    counts.map(([name, count]) => [name, typeof count === "number" ? Math.round(share(name)) : count]),
+  )
 }
 
 export function joinAnswers(answers: readonly Answer[], batch: RetrievalBatch): unknown {

@@ -17,6 +17,13 @@ export function detailLines({ kind, message, diff, repeats }: ReplayDetail): Tex
   ]
 }
 
+function retrievalLines({ retrieval: { total, served, regrouped, unmatched, unused } }: ReplayResult): Text {
+  if (total + unmatched === 0) return []
+  return [
+    `  retrieval ${served} served from ${total} recorded, ${regrouped} regrouped; ${unmatched} unmatched, ${unused} unused`,
+  ]
+}
+
 export function replayText(result: ReplayResult): Text {
   const { matchedExact, matchedEquivalent, divergences, unmatched, unused, liveCalls, filesMatch } = result
   const served = matchedExact + matchedEquivalent + divergences
@@ -33,6 +40,7 @@ export function replayText(result: ReplayResult): Text {
           `  apart     calls that the agent makes for itself: ${result.sideCalls.made} now, ${result.sideCalls.recorded} in the recording`,
         ]
       : []),
+    ...retrievalLines(result),
     `  files     ${filesMatch === null ? "not checked" : filesMatch ? "as recorded" : "differ from the recording"}`,
     `  egress=${result.egress} isolation=${result.isolation} shell=${result.shellMode} exit=${result.exitCode}${result.traceRunId ? ` trace=${result.traceRunId}` : ""}`,
   ]

@@ -24,9 +24,21 @@ function warmUpEvents({ model }: JsonObject): string[] {
   ].map((event) => JSON.stringify(event))
 }
 
-async function callOverHttp({ request, proxy }: Upgrade, body: JsonObject, signal: AbortSignal, send: (event: string) => void): Promise<void> {
+async function callOverHttp(
+  { request, proxy }: Upgrade,
+  body: JsonObject,
+  signal: AbortSignal,
+  send: (event: string) => void,
+): Promise<void> {
   const headers = { ...callHeaders(request.headers), "content-type": "application/json", "accept-encoding": "identity" }
-  const outgoing = httpRequest({ host: proxy.address, port: proxy.port, method: "POST", path: request.url, headers, signal })
+  const outgoing = httpRequest({
+    host: proxy.address,
+    port: proxy.port,
+    method: "POST",
+    path: request.url,
+    headers,
+    signal,
+  })
   outgoing.on("error", () => {}).end(JSON.stringify({ ...omit(history.expand(body), ["type"]), stream: true }))
   const [response] = (await once(outgoing, "response")) as [IncomingMessage]
   if (response.statusCode !== 200) {
@@ -53,7 +65,9 @@ async function answer(upgrade: Upgrade, agent: WebSocket, body: JsonObject, sign
 /** `headers` are those of the recorded handshake, from which agents learn what the server does. */
 export function bridge(upgrade: Upgrade, headers: Readonly<Record<string, string>>): void {
   const server = new WebSocketServer({ noServer: true, maxPayload: LIMITS.bodyBytes })
-  const replayed = Object.entries(headers).filter(([name, value]) => /^(x|openai)-[\w-]+$/.test(name) && /^[ -~]*$/.test(value))
+  const replayed = Object.entries(headers).filter(
+    ([name, value]) => /^(x|openai)-[\w-]+$/.test(name) && /^[ -~]*$/.test(value),
+  )
   server.on("headers", (lines) => lines.push(...replayed.map(([name, value]) => `${name}: ${value}`)))
   server.handleUpgrade(upgrade.request, upgrade.socket, Buffer.alloc(0), (agent) => {
     const hangUp = new AbortController()

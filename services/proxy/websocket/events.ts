@@ -13,4 +13,6 @@ export const endsResponse = (message: string): boolean =>
 
 /** The headers of a handshake that say something of the calls made over it. */
 export const callHeaders = (headers: IncomingHttpHeaders): IncomingHttpHeaders =>
-  Object.fromEntries(Object.entries(headers).filter(([name]) => !/^(sec-websocket-|(connection|upgrade|host)$)/.test(name)))
+  Object.fromEntries(
+    Object.entries(headers).filter(([name]) => !/^(sec-websocket-|(connection|upgrade|host)$)/.test(name)),
+  )

@@ -36,7 +36,11 @@ function join(agent: Duplex, model: Duplex, tap: CallTap | undefined): void {
 
 export function relay({ parts, reporter, route, path, upstream, request, socket, isResponses }: Upgrade): void {
   const reportGap = (why: string): void => {
-    reporter.report("gap", { reason: "websocket", message: `A WebSocket passed through unrecorded: ${why}`, lost: true })
+    reporter.report("gap", {
+      reason: "websocket",
+      message: `A WebSocket passed through unrecorded: ${why}`,
+      lost: true,
+    })
   }
   // Compressed frames could not be read.
   const headers = endToEndHeaders(request.rawHeaders).filter(
@@ -46,7 +50,9 @@ export function relay({ parts, reporter, route, path, upstream, request, socket,
   socket.on("close", () => outgoing.destroy())
   outgoing.on("error", (cause) => {
     const body = `orca could not reach ${upstream.origin}: ${messageOf(cause)}`
-    socket.end(`HTTP/1.1 502 Bad Gateway\r\nconnection: close\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`)
+    socket.end(
+      `HTTP/1.1 502 Bad Gateway\r\nconnection: close\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+    )
   })
   outgoing.on("response", (refusal) => {
     socket.write(headOf(refusal, [...endToEndHeaders(refusal.rawHeaders), "connection", "close"]))
@@ -57,7 +63,9 @@ export function relay({ parts, reporter, route, path, upstream, request, socket,
     model.unshift(head)
     if (!isResponses) reportGap("it is not one of the Responses API.")
     const handshake = { route, path, headers: request.headers }
-    const tap = isResponses ? new CallTap(parts, handshake, accepted.headers, (cause) => reportGap(cause.message)) : undefined
+    const tap = isResponses
+      ? new CallTap(parts, handshake, accepted.headers, (cause) => reportGap(cause.message))
+      : undefined
     join(socket, model, tap)
   })
   outgoing.end()

@@ -30,7 +30,8 @@ export async function handleUpgrade(given: Omit<Upgrade, "isResponses">, tape: T
   if (!tape) return (await import("./relay.ts")).relay(upgrade)
   // Codex words its HTTP calls a little differently, so where they may reach a model it had better make them itself.
   const prefersHttp = tape.onMiss === "live" && String(request.headers.originator).startsWith("codex")
-  if (upgrade.isResponses && tape.websocket && !prefersHttp) return (await import("./bridge.ts")).bridge(upgrade, tape.websocket)
+  if (upgrade.isResponses && tape.websocket && !prefersHttp)
+    return (await import("./bridge.ts")).bridge(upgrade, tape.websocket)
   // A 426 makes Codex fall back at once, where any other status costs it seconds of retries.
   refuseUpgrade(socket, "426 Upgrade Required")
 }

@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto"
 import * as Effect from "effect/Effect"
+import { redactValue } from "../../services/lib/redaction/events.ts"
+import { Redactor } from "../../services/lib/redaction/redactor.ts"
 import { misuse } from "../../spec/errors.ts"
 import { attempt } from "../attempt.ts"
 import type { Comparison, Trial } from "../compare/comparison.ts"
@@ -9,6 +11,7 @@ import { runTrial } from "../compare/trial.ts"
 import { forkPointOf } from "../fork/cursor.ts"
 import { requireCount } from "../fork/limits.ts"
 import { loadPrices } from "../models/prices.ts"
+import { redactionFor } from "../session/redaction-config.ts"
 import { listComparisons, lockComparison, type StoredComparison, saveComparison } from "../store/comparisons.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { scanRuns } from "../store/runs.ts"
@@ -83,7 +86,11 @@ function openLedger(project: Project, jobs: readonly Job[], options: CompareOpti
       results: unfinished.results.filter(({ verdict, turns }) => verdict !== "error" || turns > 0),
     }
   const id = `cmp_${randomBytes(6).toString("hex")}`
-  const asked = { verify: options.verify ?? null, trials: options.trials ?? 1, plan }
+  const asked = {
+    verify: redactValue(options.verify ?? null, new Redactor(redactionFor(project))),
+    trials: options.trials ?? 1,
+    plan,
+  }
   return {
     id,
     startedAt: new Date().toISOString(),
@@ -99,6 +106,16 @@ function withResults(ledger: StoredComparison, slots: readonly (Trial | undefine
   const results = slots.filter((result) => result !== undefined)
   const scores = scoresOf(results)
   return { ...ledger, finished: results.length === slots.length, results, scores, differences: differencesOf(scores) }
+}
+
+/** Every fork of a run has the same question, and forks side by side must not ask at the same time. */
+function askingOnce(confirm: (warning: string) => Promise<boolean>): typeof confirm {
+  const answers = new Map<string, Promise<boolean>>()
+  return (warning) => {
+    const answer = answers.get(warning) ?? Promise.all(answers.values()).then(() => confirm(warning))
+    answers.set(warning, answer)
+    return answer
+  }
 }
 
 export const compare = Effect.fnUntraced(function* (
@@ -117,6 +134,7 @@ export const compare = Effect.fnUntraced(function* (
   const earlier = scanRuns(project).runs.filter(({ manifest }) => manifest.fork?.comparison?.id === ledger.id)
   const slots = jobs.map((job) => ledger.results.find((result) => isResultOf(job, result)))
   const save = attempt(() => saveComparison(project, withResults(ledger, slots)))
+  const confirm = options.confirm && askingOnce(options.confirm)
   const running = new Map<Job, CompareProgress["running"][number]>()
   const announce = (ended?: Trial): void =>
     options.onStatus?.({
@@ -132,7 +150,7 @@ export const compare = Effect.fnUntraced(function* (
       announce()
     }
     onStep({ step: "prefix" })
-    const forkOptions = { ...options, trust: true, onProgress: undefined, onStep }
+    const forkOptions = { ...options, trust: true, confirm, onProgress: undefined, onStep }
     const result = yield* runTrial({ project, prices, earlier, comparisonId: ledger.id }, job, forkOptions)
     // A Ctrl-C reaches the agents too, and their deaths are no verdicts.
     if (options.signal?.aborted) return

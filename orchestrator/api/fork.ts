@@ -2,8 +2,10 @@ import * as Effect from "effect/Effect"
 import { misuse } from "../../spec/errors.ts"
 import type { ForkInfo } from "../../spec/fork.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
+import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
 import { type EditOptions, forkPointOf } from "../fork/cursor.ts"
+import { asTypedSession } from "../fork/interactive.ts"
 import { checkLimits, type ForkLimits, type Spending } from "../fork/limits.ts"
 import { type PrefixReport, prefixReport } from "../fork/prefix.ts"
 import { steer } from "../fork/steer.ts"
@@ -13,14 +15,20 @@ import { type ForkReport, forkReport } from "../projections/fork-report.ts"
 import type { ReplayDetail } from "../projections/replay-report.ts"
 import { runSession } from "../session/session.ts"
 import type { Project } from "../store/project.ts"
+import { requireTrust } from "../store/trust.ts"
 import { readUserConfig } from "../store/user-config.ts"
+import { blockedDuring } from "../workspace/blocked.ts"
+import type { Blocked } from "../workspace/enclosure.ts"
 import type { Isolation } from "../workspace/options.ts"
 import { openRecording, prepareRepeat, type RepeatOptions } from "./repeat.ts"
 
 export type ForkStep =
   { readonly step: "prefix" | "verify" } | ({ readonly step: "live" } & Pick<Spending, "turns" | "cost">)
 
-export interface ForkOptions extends Omit<RepeatOptions, "trace">, EditOptions, ForkLimits {
+export interface ForkOptions
+  extends Omit<RepeatOptions, "trace" | "speed" | "to" | "serialize">,
+    EditOptions,
+    ForkLimits {
   /** The `seq` at which to go live: that checkpoint, or the nearest before it. The default is the first. */
   readonly from?: number
   /** The default is the recorded one. */
@@ -29,6 +37,8 @@ export interface ForkOptions extends Omit<RepeatOptions, "trace">, EditOptions, 
   readonly verify?: string
   /** Count it as an error if the replayed prefix diverged from the recording. */
   readonly strict?: boolean
+  /** Hand the agent's terminal to the person at this process's own, at the cursor. */
+  readonly interactive?: boolean
   readonly onStep?: (step: ForkStep) => void
 }
 
@@ -42,6 +52,7 @@ export interface ForkResult extends ForkReport, PrefixReport {
   readonly requestedFrom: number | null
   readonly model: string
   readonly isolation: Isolation
+  readonly blocked: Blocked
   /** The agent's. */
   readonly exitCode: number
   readonly ok: boolean
@@ -51,7 +62,19 @@ export function checkForkOptions(options: ForkOptions): void {
   checkLimits(options)
   if (options.model?.trim() === "") throw misuse("--model needs a model's id. `orca models` lists some.")
   if (options.verify?.trim() === "") throw misuse('--verify needs a command, as in --verify "npm test".')
+  const isAtTerminal =
+    process.stdin.isTTY && options.output !== undefined && options.output !== "none" && process[options.output].isTTY
+  if (options.interactive && !isAtTerminal) throw misuse("--interactive needs a terminal for its input and output.")
 }
+
+const preparePrefix = Effect.fnUntraced(function* (project: Project, recorded: Run, options: ForkOptions) {
+  if (!options.interactive) return yield* prepareRepeat(project, recorded, options, "live")
+  // Asked of the run as it is stored, which is what its signature covers.
+  yield* attempt(() => requireTrust(project, recorded, options))
+  const typed = yield* attempt(() => asTypedSession(recorded, requireAdapter(recorded.manifest.agent.adapter)))
+  const plan = yield* prepareRepeat(project, typed, { ...options, trust: true }, "live")
+  return { ...plan, io: { ...plan.io, stdin: "inherit" as const } }
+})
 
 /** Forks a run that is open already. */
 export const forkRun = Effect.fnUntraced(function* (
@@ -64,7 +87,7 @@ export const forkRun = Effect.fnUntraced(function* (
   const point = yield* attempt(() => forkPointOf(recorded, options))
   const { gateway } = yield* attempt(() => readUserConfig(project))
   const [prices, replay] = yield* Effect.all(
-    [attempt(() => loadPrices(project)), prepareRepeat(project, recorded, options, "live")],
+    [attempt(() => loadPrices(project)), preparePrefix(project, recorded, options)],
     { concurrency: 2 },
   )
   const model = options.model?.trim() ?? point.recordedModel
@@ -77,7 +100,7 @@ export const forkRun = Effect.fnUntraced(function* (
     limits: options,
     verify: options.verify,
     signal: options.signal,
-    isAttended: false,
+    isAttended: options.interactive === true,
     endAgent: () => stop.abort(),
     onLive: ({ turns, cost }: Spending) => options.onStep?.({ step: "live", turns, cost }),
     onVerify: () => options.onStep?.({ step: "verify" }),
@@ -109,9 +132,10 @@ export const forkRun = Effect.fnUntraced(function* (
       ...overruled,
       ok: report.verdict === "pass" && !overruled,
       isolation: site.isolation,
+      blocked: blockedDuring(run.events, site.enclosure),
       replayed,
       divergences,
-      details: [...site.notes.map((message): ReplayDetail => ({ kind: "note", message })), ...details],
+      details: [...replay.notes.map((message): ReplayDetail => ({ kind: "note", message })), ...details],
       exitCode: exit.exitCode,
     }
   })

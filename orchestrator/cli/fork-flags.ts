@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs"
 import { Flag } from "effect/cli"
 import { messageOf, misuse } from "../../spec/errors.ts"
-import { optional } from "./command.ts"
+import { optional, toggle } from "./command.ts"
 
 const UNIT_MS: Readonly<Record<string, number>> = { ms: 1, "": 1000, s: 1000, m: 60_000, h: 3_600_000 }
 
@@ -69,7 +69,12 @@ export function withForkOptions<Flags extends { toolResults: readonly string[]; 
   }
 }
 
-export const modelFlag = textFlag("model", "ID", "The model from the cursor on (default: the recorded one)")
+/** For one fork, and not for a comparison. */
+export const singleForkFlags = {
+  model: textFlag("model", "ID", "The model from the cursor on (default: the recorded one)"),
+  ...forkFlags,
+  interactive: toggle("interactive", "Hand you the agent's terminal at the cursor"),
+}
 
 const isGiven = (value: unknown): boolean =>
   value !== undefined && value !== false && !(Array.isArray(value) && value.length === 0)

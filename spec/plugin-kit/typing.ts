@@ -16,6 +16,8 @@ export interface TypedRequest {
 export interface Typing {
   /** Whether these arguments open the terminal interface. */
   isInteractive(args: readonly string[]): boolean
+  /** The arguments of a headless run, changed to open it. Undefined when they cannot be. */
+  interactiveArgs?(args: readonly string[]): readonly string[] | undefined
   /** The lines that a person typed to bring about this request. Often none. */
   typedFor(request: TypedRequest, next: TypedRequest | undefined): readonly string[]
   /** The agent takes input, if it is not also `busy`. */

@@ -1,4 +1,4 @@
-import { KEYS, type TypedRequest, type Typing } from "../../../spec/plugin.ts"
+import { KEYS, type TypedRequest, type Typing, takeFlag } from "../../../spec/plugin.ts"
 
 const SUMMARY_REQUEST = "CRITICAL: Respond with TEXT ONLY"
 const REASON = /the user said:\n([\s\S]*?)(?:\n\nNote: |$)/
@@ -45,6 +45,10 @@ const choicesOn = (screen: string): string[] =>
 
 export const claudeTyping: Typing = {
   isInteractive: (args) => !args.some((arg) => /^(--print|-[a-z]*p[a-z]*)$/.test(arg)),
+  interactiveArgs: (args) =>
+    takeFlag(args, "--output-format", "--input-format", "--max-turns", "--max-budget-usd", "--json-schema").rest.filter(
+      (arg) => !/^(-p|--print|--include-partial-messages|--no-session-persistence)$/.test(arg),
+    ),
   typedFor,
   ready: /^─{20}.*\n[❯!].*\n(?:.*\n){0,40}?─{20}/m,
   busy: /(?:esc to interrupt|^[^\w\s●❯] [A-Z][\w' -]+…)(?:.*\n){0,8}.*$(?!\n)/m,

@@ -1,4 +1,4 @@
-import { asObject, KEYS, type Part, parseJson, type TypedRequest, type Typing } from "../../../spec/plugin.ts"
+import { asObject, KEYS, type Part, parseJson, type TypedRequest, type Typing, takeFlag } from "../../../spec/plugin.ts"
 
 /** After a compaction, the earlier prompts are sent again, and then the summary. */
 const isSummary = (part: Part): boolean =>
@@ -19,6 +19,12 @@ function typedFor({ parts, headers, startsAfresh }: TypedRequest): string[] {
 
 export const codexTyping: Typing = {
   isInteractive: (args) => !args.some((arg) => ["exec", "e", "review"].includes(arg)),
+  interactiveArgs: (args) =>
+    args.includes("review")
+      ? undefined
+      : takeFlag(args, "--output-last-message", "-o", "--output-schema", "--color").rest.filter(
+          (arg) => !/^(exec|e|-|--json|--ephemeral|--skip-git-repo-check)$/.test(arg),
+        ),
   typedFor,
   ready: /^› (?!\d\. ).*\n(?:.*\n){0,40}.*(?:for shortcuts|context left| · [~/]).*(?:\n.*){0,2}$(?!\n)/m,
   busy: /esc to interrupt(?:.*\n){0,10}.*$(?!\n)/m,

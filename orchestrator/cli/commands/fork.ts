@@ -8,7 +8,7 @@ import {
   toggle,
   upstreamFlags,
 } from "../command.ts"
-import { forkFlags, modelFlag, withForkOptions } from "../fork-flags.ts"
+import { singleForkFlags, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { forkText } from "../render/fork.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
@@ -40,8 +40,7 @@ export const fork = defineCommand("fork", {
   ],
   input: {
     run: runArgument,
-    model: modelFlag,
-    forking: forkFlags,
+    forking: singleForkFlags,
     strict: toggle("strict", "Count a prefix that diverged as an error"),
     isolation: isolationFlags,
     upstreams: upstreamFlags,

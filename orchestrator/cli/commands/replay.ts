@@ -1,7 +1,7 @@
 import { Flag } from "effect/cli"
 import { misuse } from "../../../spec/errors.ts"
 import { attached, defineCommand, optional, runArgument, toggle, upstreamFlags } from "../command.ts"
-import { asksForFork, forkFlags, modelFlag, refuseInFork, withForkOptions } from "../fork-flags.ts"
+import { asksForFork, refuseInFork, singleForkFlags, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { replayText } from "../render/replay.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
@@ -23,7 +23,7 @@ export const replay = defineCommand("replay", {
     strict: toggle("strict", "Fail on a divergence too"),
     loose: toggle("loose", "Send requests that the recording cannot answer to the live model"),
     serialize: toggle("serialize", "Run a pipeline with one worker, in whatever order that gives"),
-    forking: { model: modelFlag, ...forkFlags },
+    forking: singleForkFlags,
     upstreams: upstreamFlags,
     ...repeatTapFlags,
     trusting: trustFlag,

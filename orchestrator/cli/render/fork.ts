@@ -1,4 +1,5 @@
 import type { ForkResult, Verdict } from "../../api/index.ts"
+import { blockedText } from "./blocked.ts"
 import { dollars } from "./money.ts"
 import { detailLines } from "./replay.ts"
 import { bold, dim, green, red, type Styled, type Text, yellow } from "./text.ts"
@@ -35,6 +36,7 @@ export function forkText(result: ForkResult): Text {
   const spent = `${count(tokenCount(result.tokens), "token")}, cost ${dollars(result.cost)}, ${wallTime(result.wallMs)}`
   return [
     ...result.details.flatMap(detailLines),
+    ...blockedText(result.blocked),
     ...output.filter(Boolean).map((line) => dim(`  | ${line}`)),
     [`Fork of ${parentRunId} at ${cursorText(result)} on `, bold(result.model), ": ", verdictText(verdict)],
     ...(reason ? [`  ${reason}`] : []),

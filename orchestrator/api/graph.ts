@@ -22,7 +22,7 @@ export interface GraphResult {
   readonly leftOut: number
 }
 
-const SHORT_CHAIN = 40
+const SHORT_CHAIN = 15
 
 export function graph(project: Project, name: string | undefined, { to, brief }: GraphOptions = {}): GraphResult {
   const run = openRun(project, name)

@@ -5,7 +5,7 @@ import { perObject } from "../../spec/json.ts"
 import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import type { ShellCommand } from "./commands.ts"
-import { causeOf } from "./exchanges.ts"
+import { causeOf, type ModelExchange } from "./exchanges.ts"
 import { linksOf, type ToolCall } from "./links.ts"
 import { callReach, lineReach, mentions, REACH, type Reach, type Target } from "./reach.ts"
 
@@ -41,6 +41,8 @@ interface Span extends Actor {
 
 /** The shell layer hears of a command after it has begun, and this much later on a busy machine. */
 const REPORTING_LAG_MS = 250
+/** A kernel may stamp files with a clock that lags by this much. */
+const FILE_CLOCK_TICK_MS = 10
 
 function spansOf(events: readonly TraceEvent[]): Span[] {
   const { commands, turns, turnOf, resultOfCall } = linksOf(events)
@@ -58,7 +60,9 @@ function spansOf(events: readonly TraceEvent[]): Span[] {
   )
   const ofCommands = commands.map((shell): Span => {
     const { command: event, call, result } = shell
-    return { event, call, shell, from: event.clock, until: seenAt(result) }
+    const earliest = call ? seenAt(turnOf.get(call.id)?.request) : event.clock
+    const from = Math.min(event.clock, Math.max(event.clock - REPORTING_LAG_MS * 1000, earliest))
+    return { event, call, shell, from, until: seenAt(result) }
   })
   // An agent that offers no tools applies the edits that it finds in the model's answer.
   const ofAnswers = turns.flatMap(({ response, calls, stated }, index): Span[] => {
@@ -78,14 +82,23 @@ function changedAt({ data }: Change, before: Snapshot | undefined, after: Snapsh
   return data.status !== "deleted" && Number.isInteger(time / 1000) ? undefined : time
 }
 
-function startedAt({ event, call }: Actor): number {
+/** Whether a time is so early that the actor cannot have begun. */
+function predates(time: number, { event, call }: Actor, response: ModelExchange["response"]): boolean {
   const reported = Date.parse(event.time)
-  return call && call.clock <= event.clock ? Date.parse(call.time) : reported - REPORTING_LAG_MS
+  if (!response || (call && call.clock > event.clock)) return time < reported - REPORTING_LAG_MS
+  const endedAt = Date.parse(response.time)
+  if (time >= endedAt) return false
+  // The end of a response is noted after the agent has it, and each chunk before.
+  const { durationMs, wire } = response.data
+  const lastChunkMs = wire?.timing.reduce((sum, [ms]) => sum + ms, 0) ?? 0
+  return time < endedAt - durationMs + lastChunkMs - FILE_CLOCK_TICK_MS
 }
+
+const isKnownToRun = ({ shell }: Actor, at: Snapshot): boolean => !shell || shell.command.clock < at.clock
 
 /** Remembered for as long as the run lives. In the order of the changes. */
 export const blamesOf = perObject(({ events, manifest }: Run): Blame[] => {
-  const { commandsOfCall, resultOfCall } = linksOf(events)
+  const { commandsOfCall, resultOfCall, turnOf } = linksOf(events)
   const changes = groupBy(eventsOf(events, "fs.change"), causeOf)
   const reachOf = ({ event, call, shell }: Actor, target: Target): Reach => {
     if (isEvent(event, "model.response"))
@@ -108,9 +121,16 @@ export const blamesOf = perObject(({ events, manifest }: Run): Blame[] => {
       const { root, cwd } = manifest.place
       const target = { root, cwd, path: change.data.path, isDeleted: change.data.status === "deleted" }
       const time = changedAt(change, before, after) ?? Infinity
-      const suspects = open
-        .map((span) => ({ ...span, reach: reachOf(span, target) }))
-        .filter((span) => span.reach === REACH.names || (span.reach > REACH.none && Math.floor(time) > startedAt(span)))
+      const fitting = open.flatMap((span): (Span & Suspect)[] => {
+        const reach = reachOf(span, target)
+        const isPlain = reach === REACH.names && isKnownToRun(span, after)
+        const response = turnOf.get((span.call ?? span.event).id)?.response
+        return reach === REACH.none || (!isPlain && predates(time, span, response)) ? [] : [{ ...span, reach }]
+      })
+      // A command that was heard of only after the snapshot may have begun before it, and counts if it fits better.
+      const best = fitting.reduce((most, span) => (isKnownToRun(span, after) ? Math.max(most, span.reach) : most), 0)
+      const suspects = fitting
+        .filter((span) => isKnownToRun(span, after) || span.reach > best)
         .sort((a, b) => b.reach - a.reach || a.until - b.until || b.event.seq - a.event.seq)
       blames.push({ change, before, after, suspects })
     }

@@ -1,4 +1,5 @@
 // Tells the story of one file change: the step that made it, and what led the model to that step.
+import { type EventOf, isEvent } from "../../spec/events.ts"
 import { partsOfType, textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { type Actor, BLAME_RULES, type Blame } from "./blame.ts"
@@ -6,7 +7,7 @@ import { commandLineOf } from "./commands.ts"
 import { compactionsOf, personAsked } from "./compactions.ts"
 import { causeOf, hasFailed, type ModelExchange } from "./exchanges.ts"
 import { linksOf, outputOf, type ToolCall } from "./links.ts"
-import { REACH } from "./reach.ts"
+import { editedFiles, onlyLooks, REACH } from "./reach.ts"
 import { type Thread, threadsByEvent } from "./threads.ts"
 import { describerOf } from "./timeline.ts"
 import { oneLine } from "./wording.ts"
@@ -83,6 +84,16 @@ function recentTurns({ events }: Run, history: readonly ModelExchange[]): ModelE
   return opening < 0 ? latest : latest.slice(0, opening + 1)
 }
 
+/** That an edit or a silent command went through tells the model nothing. */
+function isNews({ events }: Run, result: EventOf<"tool.result">): boolean {
+  const { byId, commandsOfCall } = linksOf(events)
+  const call = byId.get(causeOf(result))
+  if (result.data.isError || !call || !isEvent(call, "tool.call") || onlyLooks(call)) return true
+  const ran = commandsOfCall.get(call.id)
+  if (ran) return ran.some(({ result: end }) => end?.data.exitCode !== 0 || end.data.stdout || end.data.stderr)
+  return editedFiles(call).length === 0
+}
+
 export function explain(run: Run, { suspects }: Pick<Blame, "suspects">): Explanation {
   const { turns, turnOf, byId } = linksOf(run.events)
   const describe = describerOf(run)
@@ -117,6 +128,7 @@ export function explain(run: Run, { suspects }: Pick<Blame, "suspects">): Explan
     read: recent
       .toReversed()
       .flatMap(({ results }) => results)
+      .filter((result) => isNews(run, result))
       .slice(-MOST_READ)
       .map((result) => {
         const asked = byId.get(causeOf(result)) as ToolCall | undefined

@@ -29,9 +29,23 @@ test("of several edits between two snapshots, a line goes to the one that holds 
     call: { data: { name: "Edit", input: { file_path: "/p/a.js", old_string: "zero", new_string } } },
   })
   const [first, second] = [edit("a + b"), edit("two()\n  three()\n}")]
-  const blame = { suspects: [first, second] } as unknown as Blame
+  const blame = { change: { data: { status: "modified" } }, suspects: [first, second] } as unknown as Blame
   expect(blameForLine(blame, "  return a + b").suspects).toEqual([first])
   expect(blameForLine(blame, "  three()").suspects).toEqual([second])
   expect(blameForLine(blame, "if (x) two()").suspects).toEqual([second])
   expect(blameForLine(blame, "// typed by hand, with zero help").suspects).toEqual([])
+})
+
+test("a command answers for a line that it holds, may have written one that it computes, and else is cleared", () => {
+  const reachFor = (command, line) => {
+    const suspects = [{ reach: REACH.names, shell: { command: { data: { command } } } }]
+    return blameForLine({ change: { data: { status: "modified" } }, suspects } as unknown as Blame, line).suspects[0]
+      ?.reach
+  }
+  expect(reachFor(`echo "two" 'words' >> a`, "two words")).toBe(REACH.names)
+  expect(reachFor("sed -i 's|a - b|a + b|' a", "return a + b")).toBe(REACH.names)
+  expect(reachFor("date >> a", "Monday")).toBe(REACH.possible)
+  expect(reachFor("sed -i 's|a - b|a + b|' a", "the user's line")).toBe(REACH.possible)
+  expect(reachFor("echo mine >> a", "the user's line")).toBeUndefined()
+  expect(reachFor("cat >> a <<EOF\nmine\nEOF", "the user's line")).toBeUndefined()
 })

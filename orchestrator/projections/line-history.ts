@@ -1,8 +1,9 @@
 // Follows one line of a file back through the changes of a run.
-import type { Blame } from "./blame.ts"
+import type { Blame, Suspect } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
 import { textsIn } from "./links.ts"
 import { REACH } from "./reach.ts"
+import { onlyReads, simpleCommands } from "./shell-words.ts"
 
 /** The number that a line had before these unified hunks, or undefined if they wrote it. Lines count from 1. */
 export function lineBefore(hunks: string, line: number): number | undefined {
@@ -71,7 +72,9 @@ export const movedTo = (blames: readonly Blame[], from: Blame): Blame | undefine
 /** What an editing tool was given to write, without the path and the text that it replaces. */
 const newTexts = (input: unknown): string[] =>
   typeof input === "object" && input !== null
-    ? Object.entries(input).flatMap(([field, value]) => (/^old|path$|^command$/i.test(field) ? [] : newTexts(value)))
+    ? Object.entries(input).flatMap(([field, value]) =>
+        /^old|path$|^(command|type)$/i.test(field) ? [] : newTexts(value),
+      )
     : textsIn(input)
 
 /** An edit may give only the end of its first line and the start of its last. One that gives nothing cuts text out. */
@@ -84,21 +87,51 @@ function supplies(input: string, line: string): boolean {
   return Boolean((first && line.endsWith(first)) || (last && line.startsWith(last)))
 }
 
+/** `echo`, `printf` and a here-document write only what the command line holds. */
+const writesOnlyItsOwnText = (command: string): boolean =>
+  !/[$`%]|\\[^n]/.test(command) &&
+  simpleCommands(command).every(
+    (part) =>
+      onlyReads(part) &&
+      (part.outputs.length === 0 || /^(echo|printf)$/.test(part.program) || part.args[0]?.startsWith("<<")),
+  )
+
+/** Whether the command holds the line, or a `sed` replacement that is in it. */
+const commandSupplies = (command: string, line: string): boolean =>
+  command.includes(line) ||
+  command.includes("[REDACTED:") ||
+  simpleCommands(command).some(({ program, args }) => {
+    if (program !== "sed") return args.join(" ").includes(line)
+    const replacements = args.map((arg) =>
+      /^\d*s\W/.test(arg) ? arg.split(/s(\W)/.exec(arg)?.[1] ?? "/")[2] : undefined,
+    )
+    return replacements.some((replacement) => replacement && line.includes(replacement))
+  })
+
 /**
  * Narrows the blame for a change to one of its lines. Several edits, a person's among them, can fall between two
  * snapshots, and an editing tool answers only for the text that it was given.
  */
 export function blameForLine(blame: Blame, text: string): Blame {
   const line = text.trim()
-  const holding = blame.suspects.filter(({ call, shell }) =>
-    shell
-      ? shell.command.data.command.includes(line)
-      : newTexts(call?.data.input).some((input) => supplies(input, line)),
+  const commandOf = ({ shell, call }: Suspect): string | undefined =>
+    shell?.command.data.command ?? (call && commandLineOf(call))
+  const holding = blame.suspects.filter(
+    (suspect) =>
+      commandSupplies(commandOf(suspect) ?? "", line) ||
+      (!suspect.shell &&
+        (!commandOf(suspect) || typeof suspect.call?.data.input === "string") &&
+        newTexts(suspect.call?.data.input ?? suspect.event.data.content).some((input) => supplies(input, line))),
   )
   if (holding.length > 0) return { ...blame, suspects: holding }
-  // A program can write text that its command line does not hold.
-  const programs = blame.suspects.filter(
-    ({ call, shell, reach }) => shell || reach < REACH.names || (call && commandLineOf(call)),
-  )
-  return { ...blame, suspects: programs }
+  // A program can write text that it was not given, but then nothing shows that this line is its work.
+  const programs = blame.suspects.filter((suspect) => {
+    const command = commandOf(suspect)
+    return command === undefined ? suspect.call && suspect.reach < REACH.names : !writesOnlyItsOwnText(command)
+  })
+  const isNewFile = blame.change.data.status === "added"
+  return {
+    ...blame,
+    suspects: isNewFile ? programs : programs.map((suspect) => ({ ...suspect, reach: REACH.possible })),
+  }
 }

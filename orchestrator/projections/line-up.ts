@@ -72,7 +72,7 @@ function stepsByThread(run: Run, rules: MatchRules): Map<Thread, Step[]> {
         turn: numbers.get(exchange) ?? 0,
         kind,
         tool,
-        summary: oneLine(summary),
+        summary: oneLine(summary.replaceAll(`${run.manifest.place.root}/`, "")),
         text: normalise(text),
         depth,
       }

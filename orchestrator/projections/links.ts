@@ -67,13 +67,14 @@ export function promptIn(added: readonly Message[]): string {
   return promptOf(plain) || promptOf(added)
 }
 
+const LINE_NUMBER = /^ *\d+[\t→]/gm
 const OUTPUT_HEADER = /^(?:Chunk ID|Script \w+|Exit code:)[\s\S]{0,200}?\bOutput:\s/
 
-/** A tool's result for people to read, without the timings and ids in which Codex wraps it. */
+/** A tool's result for people to read, without the line numbers, timings and ids that agents add. */
 export const outputOf = (content: readonly Content[]): string =>
   partsOfType(content, "text")
     .map(({ text }) => {
       const wrapped = text.startsWith('{"chunk_id"') ? asString(asObject(parseJson(text)).output) : undefined
-      return wrapped ?? text.replace(OUTPUT_HEADER, "")
+      return wrapped ?? (/^ *\d+[\t→]/.test(text) ? text.replace(LINE_NUMBER, "") : text.replace(OUTPUT_HEADER, ""))
     })
     .join("\n")

@@ -96,7 +96,7 @@ const pathOfCall = ({ data }: ToolCall): string | undefined =>
   PATH_FIELDS.map((field) => asString(asObject(data.input)[field])).find(Boolean)
 
 /** The files that an editing tool says it changes. */
-const editedFiles = (call: ToolCall): string[] => {
+export const editedFiles = (call: ToolCall): string[] => {
   const path = pathOfCall(call)
   return path ? [path] : textsIn(call.data.input).flatMap(patchedFiles)
 }

@@ -18,13 +18,13 @@ function verdict(result: WhyResult): Line {
   return [subject, ` was ${certain ? "" : "probably "}${verb} by `, bold(stepName(result)), "."]
 }
 
-function caveat({ author, change, certain, others }: WhyResult): string | undefined {
+function caveat({ author, change, certain, others, line }: WhyResult): string | undefined {
   if (author === "outside" && change)
     return "No tool call or command accounts for it: it was you, a background process, or the agent's own code."
   if (certain) return undefined
   return others.length > 0
     ? "Several steps were at work at the time, and any of them fits."
-    : "It was running at the time, but does not name the file. An edit of your own at that moment would look the same."
+    : `It was at work at the time, but does not name the ${line === null ? "file" : "line's text"}. An edit of your own just then would look the same.`
 }
 
 function whyText(result: WhyResult, columns: number | undefined): Text {

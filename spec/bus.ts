@@ -81,6 +81,8 @@ export interface ProxyCalls {
   commandDue(params: { command: string }): void
   /** What has another name than in the recording, as far as is known by now. */
   renames(): readonly Rename[]
+  /** `id` is the recorded command's. */
+  commandBegan(params: { id: string }): void
   /** The steps of the replay so far, from that index on. */
   progress(params: { from: number }): readonly ReplayStep[]
   /** Lets the answer of a held entry go. */

@@ -2,6 +2,8 @@
 import type { EventData } from "./events.ts"
 
 export interface TapeCommand extends Partial<EventData<"shell.result">> {
+  /** Of its `shell.command` event. */
+  readonly id: string
   readonly command: string
   /** The files when it ended. */
   readonly tree?: string

@@ -39,9 +39,9 @@ export type Milestone =
   | { readonly kind: "request" | "response"; readonly at: number; readonly entry: number }
   | { readonly kind: "exit"; readonly at: number; readonly command: string }
 
-/** `id` is a recorded request's. A replay has `strayed` when a request that matters is not on the tape. */
+/** `id` is a recorded request's, or for `began` a command's. A replay has `strayed` when a request that matters is not on the tape. */
 export interface ReplayStep {
-  readonly step: "asked" | "answered" | "strayed"
+  readonly step: "asked" | "answered" | "began" | "strayed"
   readonly id: string
 }
 

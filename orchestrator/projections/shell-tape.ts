@@ -16,7 +16,7 @@ export function tapeCommands(
   return eventsOf(events, "shell.command").map(({ id, seq, data: { command } }) => {
     const result = results.get(id)
     const { launcher, commitDate } = result?.data ?? {}
-    const known = { command, launcher, commitDate, isPastStop: seq > stopSeq && !launcher }
+    const known = { id, command, launcher, commitDate, isPastStop: seq > stopSeq && !launcher }
     if (interrupted.has(id)) return known
     return answers && result ? { ...result.data, ...known, tree: trees.get(result.id) } : known
   })

@@ -8,6 +8,8 @@ export class Progress {
   /** Ids of recorded requests. */
   readonly asked = new Set<string>()
   readonly answered = new Set<string>()
+  /** Ids of recorded commands. */
+  readonly began = new Set<string>()
   /** A request that matters was not in the recording. */
   hasStrayed = false
   #movedAt = performance.now()

@@ -123,6 +123,7 @@ export class Typist {
     const { keyboard, progress } = this.desk
     const { typing, askings } = this.script
     const stopped = askings.filter(({ madeBy, endsTurn }) => madeBy === turn?.request.id && endsTurn)
+    const hasBegun = (): boolean => stopped.every(({ commands }) => commands.every((id) => progress.began.has(id)))
     // A refusal ends the turn by itself once its dialog has come, so that one is given time to.
     const runs = stopped.map(({ fate, ranMs }) =>
       fate === "refused" ? WAIT_MS.idle : Math.min(ranMs, WAIT_MS.command),
@@ -134,7 +135,8 @@ export class Typist {
       if (this.#hasLeftRecording()) return this.#isIdle(WAIT_MS.again)
       if (!this.#hasCaughtUp(clock)) return this.#isIdle(WAIT_MS.idle)
       const waitedMs = Math.min(keyboard.steadyMs, progress.stillMs)
-      if (keyboard.view.kind === "busy" && waitedMs >= (wasInterrupted ? WAIT_MS.again : 0) + interruptMs) {
+      const extraMs = wasInterrupted ? WAIT_MS.again : hasBegun() ? 0 : WAIT_MS.unknown
+      if (keyboard.view.kind === "busy" && waitedMs >= interruptMs + extraMs) {
         await keyboard.press(typing.interrupt)
         wasInterrupted = true
       }

@@ -68,6 +68,7 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
     commandDue: ({ command }: { command: string }) => playback?.commandDue(command),
     progress: ({ from }: { from: number }) => playback?.progress.steps.slice(from) ?? [],
     release: ({ id }: { id: string }) => playback?.progress.release(id),
+    commandBegan: ({ id }: { id: string }) => void playback?.progress.steps.push({ step: "began", id }),
     renames: () => playback?.renames ?? [],
   }
 })

@@ -48,6 +48,7 @@ export class Prompter {
       requestStop(this.worker.launchDir)
       return NEVER
     }
+    if (recorded) this.#proxy?.call("commandBegan", { id: recorded.id }).catch(() => {})
     if (!this.tape.answers || recorded?.launcher) return { commitDate: recorded?.commitDate }
     if (!recorded) return this.#refuse(started)
     const [stdout, stderr] = [renames.toLive(recorded.stdout ?? ""), renames.toLive(recorded.stderr ?? "")]

@@ -7,6 +7,7 @@ export const claudeRules: MatchRules = {
     /<(local-command-(?:caveat|stdout|stderr)|bash-stdout|bash-stderr)>[\s\S]*?<\/\1>/g,
     /(?:<(command-(?:name|message|args))>[\s\S]*?<\/\1>\s*)+/g,
     /^\[Request interrupted by user(?: for tool use)?\]/g,
+    /^\[Tool call refused by user\][\s\S]*/g,
     // The name of the transcript, after a summary.
     /(?<=read the full transcript at: ).*/g,
   ],
@@ -15,7 +16,7 @@ export const claudeRules: MatchRules = {
     // Background tasks and spilled output files.
     {
       name: "task-id",
-      pattern: /(?<=ID: |<task-id>|<task_id>|\/tasks\/|\/tool-results\/)b[0-9a-z]{8}\b/g,
+      pattern: /(?<=ID: |task: |"task_id":"|<task-id>|<task_id>|\/tasks\/|\/tool-results\/)b[0-9a-z]{8}\b/g,
       rebind: true,
     },
     { name: "temp-folder", pattern: /\/[\w./-]{0,200}\/claude-\d+(?=\/)/g, rebind: true },

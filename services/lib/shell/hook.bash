@@ -138,8 +138,9 @@ __orca_run() {
 __orca_adopt() {
   local word argv=()
   # Starting a login shell again would run the user's profile twice, so that one is watched from inside.
-  if ! shopt -q login_shell && [ -r "/proc/$$/cmdline" ]; then
-    while IFS= read -r -d '' word; do argv+=("$word"); done <"/proc/$$/cmdline"
+  if ! shopt -q login_shell && [ -r /proc/self/cmdline ]; then
+    # Not /proc/$$: a sandbox may have process ids of its own and the /proc of another.
+    while IFS= read -r -d '' word; do argv+=("$word"); done </proc/self/cmdline
     export SHLVL=$((SHLVL - 1)) ORCA_ADOPTED=1
     __orca_run "$BASH_EXECUTION_STRING" "${argv[0]}" "$BASH" "${argv[@]:1}"
   elif __orca_begin "$BASH_EXECUTION_STRING"; then

@@ -123,6 +123,8 @@ export const EVENT_DATA = {
     stdout: optional(Text),
     stderr: optional(Text),
     truncated: optional(Flag),
+    /** The agent ended it with a signal. */
+    interrupted: optional(Flag),
     /** The folder in which it ended, for an agent that asks. */
     endCwd: optional(Text),
     /** Of the first git commit that it made: seconds since 1970, and a time zone. */

@@ -74,7 +74,7 @@ export class Prompter {
   async #finish({ id, command, cwdFile }: Started, recorded: TapeCommand, paths: Renames): Promise<number> {
     const { exitCode, durationMs = 0, tree, endCwd } = recorded
     // It never ended by itself, so the agent ends it again.
-    if (typeof exitCode !== "number") return NEVER
+    if (typeof exitCode !== "number" || recorded.interrupted) return NEVER
     if (this.tape.speed) await sleep(durationMs / this.tape.speed)
     try {
       await this.#proxy?.call("commandDue", { command })

@@ -1,5 +1,5 @@
 // One command's conversation with the hook. The hook sends four fields when the command starts (folder, how stdout and
-// stderr are captured, command text) and one when it ends (exit code), each closed by a NUL. In a replay it
+// stderr are captured, command text) and one when it ends (exit code, and whether it was interrupted), each closed by a NUL. In a replay it
 // waits in between for a line: `run`, with the date for commits if there is one, or `answer` and later the exit code.
 import { closeSync, writeFileSync, writeSync } from "node:fs"
 import { within } from "../lib/wait.ts"
@@ -16,6 +16,7 @@ export interface Outcome {
   readonly stdout?: string
   readonly stderr?: string
   readonly truncated?: true
+  readonly interrupted?: true
 }
 
 /** With no `answer`, the command runs. */
@@ -48,11 +49,12 @@ export async function serveSlot(path: string, onCommand: OnCommand): Promise<voi
   const say = (line: string): void => void (isOver || writeSync(ack, `${line}\n`))
 
   const captured = (): Output[] => outputs.filter((_, index) => /^(tee|\s*\d+)$/.test(fields[index + 1] ?? ""))
-  const finish = async (exitCode: number | null): Promise<void> => {
+  const finish = async (exitCode: number | null, interrupted?: true): Promise<void> => {
     await within(OUTPUT_WAIT_MS, Promise.all(captured().map((output) => output.closed)))
     const [stdout, stderr] = outputs.map((output) => (captured().includes(output) ? output.text() : undefined))
     await started?.onEnd({
       exitCode,
+      interrupted,
       stdout,
       stderr,
       truncated: outputs.some((output) => output.isTruncated) || undefined,
@@ -69,7 +71,7 @@ export async function serveSlot(path: string, onCommand: OnCommand): Promise<voi
       void started.verdict?.then((verdict) => (isOver ? undefined : deliver(verdict, path, say)))
     }
     if (exitCode !== undefined && received.length > 0) {
-      await finish(Number(exitCode))
+      await finish(Number.parseInt(exitCode, 10), exitCode.endsWith("interrupted") || undefined)
       say("")
     }
   }

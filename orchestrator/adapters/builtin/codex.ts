@@ -50,6 +50,8 @@ export const codex = defineAdapter({
       ...(await mcpOverrides(context, config)),
       // Set by policy, since the user's policy may keep variables from commands.
       ...(hook ? [`shell_environment_policy.set.BASH_ENV=${JSON.stringify(hook)}`] : []),
+      // In Codex's sandbox an outermost bash takes itself for sshd's, and reads ~/.bashrc in place of BASH_ENV.
+      ...(hook && !(Number(context.env.SHLVL) > 0) ? ['shell_environment_policy.set.SHLVL="1"'] : []),
     ]
     return {
       command: "codex",

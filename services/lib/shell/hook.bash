@@ -126,7 +126,7 @@ __orca_run() {
     [ "$status" -gt 128 ] && kill -0 "$child"
   do :; done
   echo >&68
-  __orca_end "$status"
+  __orca_end "$status${caught:+ interrupted}"
   if [ -n "$caught" ] && [ "$status" -gt 128 ]; then
     trap - "$caught"
     kill "-$caught" $$

@@ -41,6 +41,7 @@ const bundles: BuildOptions[] = [
     banner: {},
     outExtension: { ".js": ".cjs" },
   },
+  { outdir: "dist/services/fswatch", entryPoints: ["services/fswatch/compress-thread.ts"] },
   ...VIEWER_BUNDLES,
   ...services.map((name) => ({ outdir: `dist/services/${name}`, entryPoints: [`services/${name}/main.ts`] })),
 ]

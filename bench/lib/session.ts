@@ -3,7 +3,7 @@
 import { ORCA, type Scratch, type Started, type Variables } from "./scratch.ts"
 import { fixtureProgram, type Server } from "./servers.ts"
 
-export const DIALECTS = ["anthropic", "chat"] as const
+export const DIALECTS = ["anthropic", "chat", "responses", "gemini"] as const
 
 export interface Session {
   readonly dialect: (typeof DIALECTS)[number]

@@ -9,6 +9,7 @@ import { ObjectStore } from "../lib/snapshots/object-store.ts"
 import { readStartState, type StartState, writeStoreJson } from "../lib/snapshots/start-state.ts"
 import { diffTrees } from "../lib/snapshots/trees.ts"
 import { reportChanges, reportLeftOut, reportLeftOutOfHome } from "./change-events.ts"
+import { CompressThreads } from "./compress-threads.ts"
 import { statRows } from "./folder.ts"
 import { gitIgnoreBase, isHome } from "./ignore-rules.ts"
 import { captureRepository, packHistory } from "./repository.ts"
@@ -64,7 +65,7 @@ export class Snapshotter {
     if (lastTree) return snapshotter
 
     scanner.earlier = earlier && new Map(earlier.entries.map(([path, ...row]) => [path, row]))
-    const scan = store.packing(() => scanner.scan())
+    const scan = await store.packing(() => scanner.scan(), new CompressThreads())
     scanner.earlier = undefined
     writeStoreJson(store.dir, "start", {
       entries: statRows(scanner.top),

@@ -4,9 +4,10 @@ import { inflateSync } from "node:zlib"
 import { messageOf } from "../../../spec/errors.ts"
 import { LIMITS } from "../../../spec/limits.ts"
 import { linkOrCopy, makePrivateFolder, writeAtomically } from "../files.ts"
+import { compress } from "./compress.ts"
 import { damagedSnapshot, decodeTree, type ObjectType, objectHeader, objectId, type TreeEntry } from "./objects.ts"
 import { PackReader } from "./pack-reader.ts"
-import { compress, PackWriter } from "./pack-writer.ts"
+import { type Compressor, PackWriter } from "./pack-writer.ts"
 
 /** Each run adds a pack to those it shares. Past this many, one run starts afresh. */
 const MOST_SHARED_PACKS = 24
@@ -58,15 +59,15 @@ export class ObjectStore {
   }
 
   /** Puts all that `work` writes into one pack, and drops the shared packs that it had no use for. */
-  packing<Result>(work: () => Result): Result {
-    const pack = new PackWriter(packFolder(this.dir))
+  async packing<Result>(work: () => Result, compressor?: Compressor): Promise<Result> {
+    const pack = new PackWriter(packFolder(this.dir), compressor)
     this.#openPack = pack
     try {
       const result = work()
       for (const unused of this.#packs.filter((shared) => !this.#usedPacks.has(shared))) {
         for (const ending of [".idx", ".pack"]) rmSync(unused.path + ending)
       }
-      const path = pack.finish()
+      const path = await pack.finish()
       this.#packs = [...this.#usedPacks, ...(path ? [new PackReader(path)] : [])]
       return result
     } finally {

@@ -1,5 +1,5 @@
 // Git's object format.
-import { createHash } from "node:crypto"
+import { hash } from "node:crypto"
 import { OrcaError } from "../../../spec/errors.ts"
 import { nameFromBytes, nameToBytes } from "./names.ts"
 
@@ -19,7 +19,7 @@ export const OID_BYTES = 20
 export const objectHeader = (type: ObjectType, size: number): Buffer => Buffer.from(`${type} ${size}\0`)
 
 export const objectId = (type: ObjectType, content: Buffer): string =>
-  createHash("sha1").update(`${type} ${content.length}\0`).update(content).digest("hex")
+  hash("sha1", Buffer.concat([objectHeader(type, content.length), content]))
 
 export const damagedSnapshot = (what: string): OrcaError =>
   new OrcaError({ reason: "damaged", message: `The run's snapshots are damaged: ${what}.` })

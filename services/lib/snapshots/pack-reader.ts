@@ -21,7 +21,9 @@ export class PackReader {
     let high = this.#countBelow((name[0] ?? 0) + 1)
     while (low < high) {
       const middle = (low + high) >>> 1
-      const order = name.compare(this.#index, NAMES + middle * OID_BYTES, NAMES + (middle + 1) * OID_BYTES)
+      const at = NAMES + middle * OID_BYTES
+      // The first bytes nearly always decide, and need no call into native code.
+      const order = name.readUInt32BE(0) - this.#index.readUInt32BE(at) || name.compare(this.#index, at, at + OID_BYTES)
       if (order === 0) return this.#index.readUInt32BE(NAMES + this.#countBelow(256) * (OID_BYTES + 4) + middle * 4)
       if (order < 0) high = middle
       else low = middle + 1

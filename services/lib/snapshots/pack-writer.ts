@@ -2,9 +2,10 @@
 import { createHash, hash } from "node:crypto"
 import { closeSync, openSync, readSync, renameSync, rmSync, writeFileSync, writeSync } from "node:fs"
 import { join } from "node:path"
-import { crc32, deflateSync } from "node:zlib"
+import { crc32 } from "node:zlib"
 import { PRIVATE_FILE } from "../../../spec/layout.ts"
 import { writeAtomically } from "../files.ts"
+import { compress } from "./compress.ts"
 import type { ObjectType } from "./objects.ts"
 
 const TYPE_CODES = { tree: 2, blob: 3 }
@@ -23,36 +24,53 @@ function entryHeader(type: ObjectType, size: number): Buffer {
   return Buffer.from(bytes.map((byte, index) => (index < bytes.length - 1 ? byte | 0x80 : byte)))
 }
 
-export const compress = (bytes: Buffer): Buffer =>
-  deflateSync(bytes, { level: 1, chunkSize: Math.max(bytes.length >> 1, 1024) })
+export type OnCompressed = (compressed: readonly Uint8Array[]) => void
+
+/** Somewhere else to have a batch compressed. */
+export interface Compressor {
+  /** Returns false when it is busy. */
+  offer(contents: readonly Uint8Array[], onCompressed: OnCompressed): boolean
+  drain(): Promise<void>
+  close(): void
+}
+
+interface Entry {
+  readonly header: Buffer
+  offset: number
+  crc: number
+}
 
 export class PackWriter {
-  readonly #entries = new Map<string, { offset: number; crc: number }>()
+  readonly #entries = new Map<string, Entry>()
   readonly #draft: string
   readonly #file: number
-  #batch: Buffer[] = [Buffer.from("PACK"), uint32s([2, 0])]
+  #batch = { entries: [] as Entry[], contents: [] as Buffer[], bytes: 0 }
   #size = 12
-  #written = 0
 
-  constructor(private readonly folder: string) {
+  constructor(
+    private readonly folder: string,
+    private readonly compressor?: Compressor,
+  ) {
     this.#draft = join(folder, `pack.${process.pid}.tmp`)
     this.#file = openSync(this.#draft, "w+", PRIVATE_FILE)
+    writeFileSync(this.#file, Buffer.concat([Buffer.from("PACK"), uint32s([2, 0])]))
   }
 
   add(oid: string, type: ObjectType, content: Buffer): void {
     if (this.#entries.has(oid)) return
-    const header = entryHeader(type, content.length)
-    const data = compress(content)
-    this.#entries.set(oid, { offset: this.#size, crc: crc32(data, crc32(header)) })
-    this.#batch.push(header, data)
-    this.#size += header.length + data.length
-    if (this.#size - this.#written > BATCH_BYTES) this.#flush()
+    const entry = { header: entryHeader(type, content.length), offset: 0, crc: 0 }
+    this.#entries.set(oid, entry)
+    this.#batch.entries.push(entry)
+    this.#batch.contents.push(content)
+    this.#batch.bytes += content.length
+    if (this.#batch.bytes > BATCH_BYTES) this.#flush(this.compressor)
   }
 
   /** Returns the pack's path without its ending, or undefined when it holds nothing. */
-  finish(): string | undefined {
+  async finish(): Promise<string | undefined> {
     if (this.#entries.size === 0) return undefined
     this.#flush()
+    await this.compressor?.drain()
     writeSync(this.#file, uint32s([this.#entries.size]), 0, 4, 8)
     const checksum = this.#checksum()
     writeFileSync(this.#file, checksum)
@@ -63,14 +81,27 @@ export class PackWriter {
   }
 
   close(): void {
+    this.compressor?.close()
     closeSync(this.#file)
     rmSync(this.#draft, { force: true })
   }
 
-  #flush(): void {
-    writeFileSync(this.#file, Buffer.concat(this.#batch))
-    this.#batch = []
-    this.#written = this.#size
+  #flush(compressor?: Compressor): void {
+    const { entries, contents } = this.#batch
+    this.#batch = { entries: [], contents: [], bytes: 0 }
+    const append: OnCompressed = (compressed) => this.#append(entries, compressed)
+    if (!compressor?.offer(contents, append)) append(contents.map(compress))
+  }
+
+  #append(entries: readonly Entry[], compressed: readonly Uint8Array[]): void {
+    const pieces = entries.flatMap((entry, index) => {
+      const data = compressed[index] ?? Buffer.alloc(0)
+      entry.offset = this.#size
+      entry.crc = crc32(data, crc32(entry.header))
+      this.#size += entry.header.length + data.length
+      return [entry.header, data]
+    })
+    writeFileSync(this.#file, Buffer.concat(pieces))
   }
 
   #checksum(): Buffer {

@@ -9,7 +9,7 @@ export type { Content, Message, ModelRequest, ModelResponse, Part, Tool, Usage }
 export { misuse } from "./errors.ts"
 export { asArray, asObject, asString, type JsonObject, parseJson } from "./json.ts"
 export type { MatchRules, Volatile } from "./matching/rules.ts"
-export { takeFlag, userCommand } from "./plugin-kit/args.ts"
+export { shellQuote, takeFlag, userCommand } from "./plugin-kit/args.ts"
 export { mergeConfig, parseConfig, readConfig } from "./plugin-kit/config.ts"
 export {
   type ContractCheck,
@@ -19,7 +19,6 @@ export {
 } from "./plugin-kit/contract.ts"
 export { withDotenv } from "./plugin-kit/dotenv.ts"
 export { FAKE_KEY, keysAsRecorded, passKey, passThrough } from "./plugin-kit/keys.ts"
-
 export {
   type CaptureLayer,
   defineLayer,
@@ -29,6 +28,7 @@ export {
   type RunningLayer,
 } from "./plugin-kit/layer.ts"
 export type { McpHooks, McpServers } from "./plugin-kit/mcp.ts"
+export { readTranscript, transcriptsNewestFirst, transcriptText } from "./plugin-kit/transcripts.ts"
 
 export { KEYS, type TypedRequest, type Typing } from "./plugin-kit/typing.ts"
 export type { RetrievalBatch, RetrievalRule } from "./retrieval/rules.ts"
@@ -82,8 +82,8 @@ export interface LaunchContext extends Surroundings {
   recordedUpstream(route: string): string | undefined
   /** Puts a file in a private folder that is removed with the session, and returns its path. */
   file(name: string, content: string, options?: { executable?: boolean }): string
-  /** A private stand-in for one of the user's config folders: it holds `files`, and links to all else. Returns its path. */
-  overlay(folder: string, files: Readonly<Record<string, string>>): string
+  /** A private stand-in for one of the user's config folders: it holds `files`, and links to all else but `hidden` names. */
+  overlay(folder: string, files: Readonly<Record<string, string>>, hidden?: RegExp): string
 }
 
 export interface Launch {

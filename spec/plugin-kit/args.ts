@@ -24,3 +24,5 @@ export function userCommand(
   if (!command) throw misuse(`Name the command after --, as in: orca record ${example}`)
   return { command, args }
 }
+
+export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`

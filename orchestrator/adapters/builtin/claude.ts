@@ -3,19 +3,14 @@ import { join } from "node:path"
 import { asObject, defineAdapter, type Environment, FAKE_KEY } from "../../../spec/plugin.ts"
 import { withTeedServers } from "./claude-mcp.ts"
 import { claudeRules } from "./claude-rules.ts"
+import { withSession } from "./claude-session.ts"
 import { configFolder, readClaudeSettings } from "./claude-settings.ts"
+import { shellPrefix } from "./claude-shell.ts"
 import { claudeTyping } from "./claude-typing.ts"
+import { ANTHROPIC } from "./providers.ts"
 
-const ANTHROPIC = "https://api.anthropic.com"
 /** In the order in which Claude Code prefers them. A stored login acts like the last. */
 const CREDENTIALS = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_OAUTH_TOKEN"] as const
-
-/** Claude Code also sends hooks and MCP servers through the prefix. Only its Bash tool's commands are recorded. */
-const SHELL_PRELUDE = `case $1 in
-  *shell-snapshots/snapshot-zsh-*) set -- "$(type -P zsh)" -c "$1" ;;
-  *"eval "*"pwd -P >"*) set -- /bin/bash -c "$1" ;;
-  *) exec /bin/bash -c "$1" ;;
-esac`
 
 /** Its requests depend on the kind of login, so a replay makes up one of the same kind. */
 const madeUpLogin = (kind: string | undefined): Environment =>
@@ -48,16 +43,11 @@ export const claude = defineAdapter({
   async prepare(context) {
     const { args, given, env } = readClaudeSettings(context)
     const facts = { login: context.facts.login ?? CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN" }
-    const userPrefix = env.CLAUDE_CODE_SHELL_PREFIX
     const ours = {
       ANTHROPIC_BASE_URL: context.redirect("anthropic", env.ANTHROPIC_BASE_URL || ANTHROPIC),
-      ...(context.shell &&
-        !userPrefix && {
-          CLAUDE_CODE_SHELL_PREFIX: context.file("claude-shell", context.shell.script(SHELL_PRELUDE), {
-            executable: true,
-          }),
-        }),
+      ...shellPrefix(context, env.CLAUDE_CODE_SHELL_PREFIX),
     }
+    const session = withSession(context, args)
     // In a file, because any local user can read a command line, and the base URL holds this run's secret.
     const settings = context.file(
       "claude-settings.json",
@@ -65,9 +55,10 @@ export const claude = defineAdapter({
     )
     return {
       command: "claude",
-      args: await withTeedServers(context, ["--settings", settings, ...args], given),
+      args: await withTeedServers(context, ["--settings", settings, ...session.args], given),
       env: { ...ours, ...(!context.live && madeUpLogin(facts.login)) },
       facts,
+      state: session.state,
     }
   },
 })

@@ -29,27 +29,32 @@ export const currentLogin = async (context: LaunchContext, config: JsonObject): 
 
 const base64url = (value: unknown): string => Buffer.from(JSON.stringify(value)).toString("base64url")
 
-/** Codex reads the token's claims, and checks no signature. The dates keep it from asking for a new one. */
+/**
+ * Codex reads the token's claims, and checks no signature. The dates keep it from asking for a new token, and with no
+ * account id it does not ask chatgpt.com where the account's calls belong.
+ */
 function madeUpAuth(login: Login): JsonObject {
   if (login === "api-key") return { auth_mode: "apikey", OPENAI_API_KEY: FAKE_KEY }
-  const account = { chatgpt_plan_type: "plus", chatgpt_account_id: FAKE_KEY }
-  const token = [
-    base64url({ alg: "none" }),
-    base64url({ exp: 4102444800, "https://api.openai.com/auth": account }),
-    FAKE_KEY,
-  ].join(".")
-  const tokens = { id_token: token, access_token: token, refresh_token: FAKE_KEY, account_id: FAKE_KEY }
+  const claims = { exp: 4102444800, "https://api.openai.com/auth": { chatgpt_plan_type: "plus" } }
+  const token = [base64url({ alg: "none" }), base64url(claims), FAKE_KEY].join(".")
+  const tokens = { id_token: token, access_token: token, refresh_token: FAKE_KEY }
   return { auth_mode: "chatgpt", tokens, last_refresh: "2099-01-01T00:00:00Z" }
 }
 
-/** Requests depend on the kind of login, so a replay makes up one of the recorded kind if the user has none now. */
-export async function loginAsRecorded(
-  context: LaunchContext,
-  config: JsonObject,
-  recorded: Login,
-): Promise<Environment> {
-  if (recorded === "variable") return { CODEX_API_KEY: FAKE_KEY }
-  if (recorded === "none" || recorded === (await storedLogin(context, config))) return { CODEX_API_KEY: undefined }
-  const files = { "auth.json": JSON.stringify(madeUpAuth(recorded)) }
-  return { CODEX_API_KEY: undefined, CODEX_HOME: context.overlay(codexHome(context), files) }
+export interface OfflineLogin {
+  readonly env?: Environment
+  /** For the Codex home. */
+  readonly files?: Readonly<Record<string, string>>
+  readonly overrides?: readonly string[]
+}
+
+/** Requests depend on the kind of login, so a session that reaches no model gets one of the recorded kind. */
+export async function offlineLogin(context: LaunchContext, config: JsonObject, recorded: Login): Promise<OfflineLogin> {
+  if (recorded === "variable") return { env: { CODEX_API_KEY: FAKE_KEY } }
+  const env = { CODEX_API_KEY: undefined }
+  if (recorded === "none" || (recorded === "api-key" && (await storedLogin(context, config)) === recorded))
+    return { env }
+  // Apps are served from chatgpt.com, and Codex would wait for them.
+  const overrides = ['cli_auth_credentials_store="file"', ...(recorded === "chatgpt" ? ["features.apps=false"] : [])]
+  return { env, overrides, files: { "auth.json": JSON.stringify(madeUpAuth(recorded)) } }
 }

@@ -1,15 +1,19 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { asObject, asString, defineAdapter, type JsonObject, misuse, passKey } from "../../../spec/plugin.ts"
-import { readCodexConfig } from "./codex-config.ts"
-import { authFile, currentLogin, type Login, loginAsRecorded } from "./codex-login.ts"
+import { codexHome, readCodexConfig } from "./codex-config.ts"
+import { authFile, currentLogin, type Login, offlineLogin } from "./codex-login.ts"
 import { mcpOverrides } from "./codex-mcp.ts"
 import { codexRules } from "./codex-rules.ts"
+import { withSession } from "./codex-session.ts"
 import { codexTyping } from "./codex-typing.ts"
 import { OPENAI } from "./providers.ts"
 
 /** A ChatGPT login's token is good only here. */
 const CHATGPT = "https://chatgpt.com/backend-api/codex"
+
+/** What a Codex home holds of past conversations. */
+const CONVERSATIONS = /sessions$|\.sqlite|-locks$/
 
 /** The setting that holds the base URL (Codex ignores OPENAI_BASE_URL), its value, and the key's variable. */
 function providerOf(config: JsonObject): { setting: string; url?: string; keyName?: string } {
@@ -44,10 +48,14 @@ export const codex = defineAdapter({
     const { setting, url, keyName } = providerOf(config)
     const recorded = context.live ? undefined : (context.facts.login as Login | undefined)
     const login = recorded ?? (await currentLogin(context, config))
+    const offline = context.live ? {} : await offlineLogin(context, config, login)
+    const session = withSession(context, args)
+    const files = { ...offline.files, ...session.files }
     const hook = context.shell?.env.BASH_ENV
     const ours = [
       `${setting}=${JSON.stringify(context.redirect("openai", url || (login === "chatgpt" ? CHATGPT : OPENAI)))}`,
       ...(await mcpOverrides(context, config)),
+      ...(offline.overrides ?? []),
       // Set by policy, since the user's policy may keep variables from commands.
       ...(hook ? [`shell_environment_policy.set.BASH_ENV=${JSON.stringify(hook)}`] : []),
       // In Codex's sandbox an outermost bash takes itself for sshd's, and reads ~/.bashrc in place of BASH_ENV.
@@ -55,10 +63,13 @@ export const codex = defineAdapter({
     ]
     return {
       command: "codex",
-      args: [...[...overrides, ...ours].flatMap((override) => ["-c", override]), ...args],
-      env: context.live
-        ? {}
-        : { ...(await loginAsRecorded(context, config, login)), ...(keyName && passKey(context.env, keyName)) },
+      args: [...[...overrides, ...ours].flatMap((override) => ["-c", override]), ...session.args],
+      env: {
+        ...offline.env,
+        ...(keyName && !context.live && passKey(context.env, keyName)),
+        ...(Object.keys(files).length > 0 && { CODEX_HOME: context.overlay(codexHome(context), files, CONVERSATIONS) }),
+      },
+      state: session.state,
       facts: { login },
     }
   },

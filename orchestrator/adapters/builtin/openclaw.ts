@@ -8,6 +8,7 @@ import {
   keysAsRecorded,
   type LaunchContext,
   readConfig,
+  shellQuote,
 } from "../../../spec/plugin.ts"
 import { claude } from "./claude.ts"
 import { codex } from "./codex.ts"
@@ -28,19 +29,24 @@ function redirectedProviders(config: JsonObject, { env, redirect }: LaunchContex
   return Object.fromEntries(providers)
 }
 
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
-
 /** Codex ignores the variables, and Claude Code's settings beat them. So each gets a stand-in that adds its flags. */
 async function standIns(context: LaunchContext): Promise<string> {
   const paths = await Promise.all(
     [claude, codex].map(async (adapter) => {
       const redirect: LaunchContext["redirect"] = (route, url) => context.redirect(`${route}.${adapter.id}`, url)
-      const { command, args } = await adapter.prepare({ ...context, args: [], live: true, shell: undefined, redirect })
+      const { command, args } = await adapter.prepare({
+        ...context,
+        args: [],
+        live: true,
+        shell: undefined,
+        mcp: undefined,
+        redirect,
+      })
       const real = (context.env.PATH ?? "")
         .split(delimiter)
         .map((folder) => join(folder, command))
         .find(existsSync)
-      const script = `#!/bin/sh\nexec ${[real ?? "", ...args].map(quote).join(" ")} "$@"\n`
+      const script = `#!/bin/sh\nexec ${[real ?? "", ...args].map(shellQuote).join(" ")} "$@"\n`
       return real ? context.file(`agents/${command}`, script, { executable: true }) : undefined
     }),
   )

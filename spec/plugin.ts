@@ -124,7 +124,10 @@ export interface Adapter {
   /** Variables that shape the agent's requests, to record and to set again on a replay. Never credentials. */
   readonly recordEnv?: readonly string[]
   readonly rules?: MatchRules
-  /** For an agent that wraps each command in shell code of its own: captures the real command, as one quoted word. */
+  /**
+   * For an agent that wraps each command in shell code of its own: captures the real command, as one quoted word, or
+   * as it is in a group named `plain`.
+   */
   readonly wrappedCommand?: RegExp
   /** Captures from that shell code the file to which it writes the folder in which the command ended. */
   readonly cwdFile?: RegExp

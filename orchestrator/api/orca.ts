@@ -48,8 +48,8 @@ type Work<Value> = Value | Effect.Effect<Value, OrcaError>
 export class Orca {
   constructor(private readonly options: OrcaOptions = {}) {}
 
-  /** Runs an agent and records it. */
-  record(agent: string, options: RecordOptions = {}): Promise<RecordResult> {
+  /** Runs an agent and records it. With none named, the adapter follows from `args` or from what is installed. */
+  record(agent?: string, options: RecordOptions = {}): Promise<RecordResult> {
     return this.#run(async (project) => (await import("./record.ts")).record(project, agent, options), options)
   }
 

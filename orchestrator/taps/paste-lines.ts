@@ -1,7 +1,8 @@
 // The shell lines that point an agent on another machine at the proxy. No I/O here.
-import { shellQuote } from "../../services/lib/shell/hook-files.ts"
+
 import { SYSTEM_BUNDLES } from "../../services/lib/tls/roots.ts"
 import type { Launch } from "../../spec/plugin.ts"
+import { shellQuote } from "../../spec/plugin-kit/args.ts"
 
 const CA_VARIABLES = ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"]
 

@@ -6,9 +6,9 @@ import { Socket } from "node:net"
 import { join } from "node:path"
 import xterm from "@xterm/headless"
 import type { StartedProcess, StartProcess } from "../../services/lib/process.ts"
-import { shellQuote } from "../../services/lib/shell/hook-files.ts"
 import { PRIVATE_FOLDER } from "../../spec/layout.ts"
 import type { Launch } from "../../spec/plugin.ts"
+import { shellQuote } from "../../spec/plugin-kit/args.ts"
 import { requireCommand } from "../adapters/locate.ts"
 
 const SCROLLBACK = 5000

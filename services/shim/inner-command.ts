@@ -9,6 +9,6 @@ const unquote = (word: string): string =>
 
 /** The shell word that one of an adapter's patterns captures in a command line, without its quoting. */
 export function capturedWord(line: string, pattern: RegExp | undefined): string | undefined {
-  const word = pattern?.exec(line)?.[1]
-  return word === undefined ? undefined : unquote(word)
+  const match = pattern?.exec(line)
+  return match?.groups?.plain ?? (match?.[1] === undefined ? undefined : unquote(match[1]))
 }

@@ -30,6 +30,7 @@ export const copilot = defineAdapter({
     const route = env.COPILOT_PROVIDER_TYPE === "anthropic" ? "anthropic" : "openai"
     const upstream = env.COPILOT_PROVIDER_BASE_URL || recordedUpstream(route)
     const provider = upstream ? { COPILOT_PROVIDER_BASE_URL: redirect(route, upstream) } : {}
+    // Its commands see BASH_ENV only with the `bashEnv` setting. The flag for that is saved, so it is the user's to give.
     return { command: "copilot", args, env: { ...shell?.env, ...provider } }
   },
 })

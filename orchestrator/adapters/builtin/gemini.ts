@@ -21,6 +21,7 @@ export const gemini = defineAdapter({
       { name: "date", pattern: /(?<=Today's date is )[^(\n]+/g },
     ],
   },
+  wrappedCommand: /^shopt -u .*\n\(\n {2}trap .* EXIT\n(?<plain>[\s\S]*)\n\)\n__code=\$\?\nexit \$__code$/,
   detect: ({ root }) => [".gemini", "GEMINI.md"].some((name) => existsSync(join(root, name))),
   prepare(context) {
     const { env, facts } = keysAsRecorded(context)

@@ -12,6 +12,7 @@ import {
 } from "../../../spec/plugin.ts"
 import { claude } from "./claude.ts"
 import { codex } from "./codex.ts"
+import { hooksWithShell } from "./login-shell.ts"
 import { ANTHROPIC, OPENAI, sdkBaseUrls } from "./providers.ts"
 
 /** Its own calls follow its config, and not the variables. */
@@ -70,7 +71,7 @@ export const openclaw = defineAdapter({
       command: "openclaw",
       args: context.args,
       env: {
-        ...shell?.env,
+        ...hooksWithShell(context),
         ...keys.env,
         ...sdkBaseUrls(context),
         ...(agents !== "." && { PATH: `${agents}${delimiter}${shell?.env.PATH ?? env.PATH}` }),

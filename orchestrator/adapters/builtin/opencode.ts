@@ -13,6 +13,7 @@ import {
   readConfig,
 } from "../../../spec/plugin.ts"
 import { runSubcommand } from "./headless.ts"
+import { hooksWithShell } from "./login-shell.ts"
 import { ANTHROPIC, GEMINI, OPENAI } from "./providers.ts"
 
 const CONFIG_NAMES = ["opencode.json", "opencode.jsonc"]
@@ -103,7 +104,7 @@ export const opencode = defineAdapter({
     return {
       command: "opencode",
       args: context.args,
-      env: { ...context.shell?.env, ...keys.env, OPENCODE_CONFIG_CONTENT: content },
+      env: { ...hooksWithShell(context), ...keys.env, OPENCODE_CONFIG_CONTENT: content },
       facts: keys.facts,
     }
   },

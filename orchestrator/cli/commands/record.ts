@@ -37,7 +37,7 @@ export const record = defineCommand("record", {
       fs: !noFs,
       shell: !noShell,
     } as const
-    const result = await invocation.orca.record(agent ?? "", { ...attached(invocation), ...options })
+    const result = await invocation.orca.record(agent, { ...attached(invocation), ...options })
     if (invocation.json) print(warningLines(result.warnings), process.stderr)
     return { json: result, text: () => summaryText(result), exitCode: result.exitCode, toStderr: true }
   },

@@ -3,13 +3,12 @@ import { existsSync, writeFileSync } from "node:fs"
 import { delimiter, join } from "node:path"
 import which from "which"
 import type { Environment, ShellHooks } from "../../../spec/plugin.ts"
+import { shellQuote } from "../../../spec/plugin-kit/args.ts"
 import { makePrivateFolder } from "../files.ts"
 import hook from "./hook.bash"
 
 /** How long a finished command waits for the service. In a replay that includes waiting for its turn. */
 const WAIT_SECONDS = { recording: 3, replaying: 300 }
-
-export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
 
 /** Why the shell layer cannot work on this machine, if it cannot. */
 export function shellLayerProblem(): string | undefined {

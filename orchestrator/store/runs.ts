@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto"
-import { existsSync, readdirSync } from "node:fs"
+import { existsSync, lstatSync, readdirSync } from "node:fs"
 import { basename, dirname, join, resolve } from "node:path"
 import { isRunLocked } from "../../services/lib/run-lock.ts"
 import { messageOf, OrcaError } from "../../spec/errors.ts"
@@ -7,6 +7,7 @@ import { runPaths } from "../../spec/layout.ts"
 import { type Manifest, RUN_ID } from "../../spec/manifest.ts"
 import { type Run, readManifest, readRun } from "../../spec/reader.ts"
 import type { Project } from "./project.ts"
+import { finishSwaps } from "./swap.ts"
 
 /** Tells an agent's own orca commands which run they are inside. */
 export const RUN_VARIABLE = "ORCA_RUN_ID"
@@ -28,8 +29,14 @@ export const newRunId = (): string => `run_${randomBytes(6).toString("hex")}`
 export const stateOf = ({ dir, manifest }: StoredRun): RunState =>
   manifest.status === "recording" && !isRunLocked(dir) ? "died" : manifest.status
 
-const runIds = ({ runs }: Project): string[] =>
-  existsSync(runs) ? readdirSync(runs).filter((name) => RUN_ID.test(name)) : []
+/** A link is no run: a cloned repository could point one anywhere. */
+function runIds({ runs }: Project): string[] {
+  if (!existsSync(runs)) return []
+  const folders = (): string[] =>
+    readdirSync(runs, { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []))
+  const names = folders()
+  return (finishSwaps(runs, names) ? folders() : names).filter((name) => RUN_ID.test(name))
+}
 
 /** Newest first. */
 export function scanRuns(project: Project): { runs: StoredRun[]; unreadable: UnreadableRun[] } {
@@ -48,9 +55,12 @@ export function scanRuns(project: Project): { runs: StoredRun[]; unreadable: Unr
 const notFound = (message: string): OrcaError => new OrcaError({ reason: "no-such-run", message })
 
 function lastRecording(project: Project): string {
-  const last = scanRuns(project).runs.find(
-    ({ manifest }) => manifest.mode === "record" && manifest.id !== project.env[RUN_VARIABLE],
-  )
+  const { runs, unreadable } = scanRuns(project)
+  const last = runs.find(({ manifest }) => manifest.mode === "record" && manifest.id !== project.env[RUN_VARIABLE])
+  // A newer run that is damaged must give its error, and not let an older one pass for it.
+  const lastWritten = (dir: string): number => lstatSync(runPaths(dir).events, { throwIfNoEntry: false })?.mtimeMs ?? 0
+  const newer = unreadable.find(({ dir }) => lastWritten(dir) > (last ? lastWritten(last.dir) : 0) && existsSync(runPaths(dir).manifest))
+  if (newer) return newer.dir
   if (!last)
     throw notFound(
       `There is no recording in ${project.root}. Make one with \`orca record claude\`, or try \`orca quickstart\`.`,

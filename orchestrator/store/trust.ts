@@ -33,13 +33,15 @@ const visible = (word: string): string =>
 
 function warningFor({ manifest, events }: Run, isChanged: boolean): string {
   // From the manifest, which is what a replay launches. An event could claim anything.
-  const { adapter, args, env } = manifest.agent
+  const { adapter, program, args, env } = manifest.agent
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
   return [
     `${manifest.id} ${isChanged ? "has changed since you recorded it" : "was not recorded by you on this machine"}.`,
     `Running it starts this command, and repeats ${eventsOf(events, "tool.call").length} recorded tool calls with its files:`,
     `  agent:     ${visible(adapter)}`,
+    ...(program ? [`  program:   ${visible(program)}`] : []),
     `  command:   ${args.map(visible).join(" ")}`,
+    ...(manifest.mcp?.config ? [`  MCP config: ${visible(manifest.mcp.config)}`] : []),
     ...(variables.length > 0 ? [`  variables: ${variables.map(visible).join(" ")}`] : []),
   ].join("\n")
 }

@@ -5,7 +5,7 @@ import type { Manifest } from "../../spec/manifest.ts"
 import { eventLines } from "../../spec/reader.ts"
 import { makePrivateFolder, writeAtomically } from "../lib/files.ts"
 import { writeRedactions } from "../lib/redaction/counts.ts"
-import { lockRun } from "../lib/run-lock.ts"
+import { lockRun, writerPidFile } from "../lib/run-lock.ts"
 import { prettyJson, sealRun, signed } from "../lib/seal.ts"
 import { type Spilled, writeBlobs } from "../lib/spill.ts"
 
@@ -29,6 +29,7 @@ export class RunFiles {
     makePrivateFolder(paths.blobs)
     if (resuming) rmSync(paths.lock, { recursive: true, force: true })
     this.#unlock = lockRun(dir)
+    writeAtomically(writerPidFile(dir), String(process.pid))
     this.#log = openSync(paths.events, "a", PRIVATE_FILE)
     for (const line of eventLines(dir)) this.#wholeBytes += Buffer.byteLength(line) + 1
     ftruncateSync(this.#log, this.#wholeBytes)
@@ -71,6 +72,7 @@ export class RunFiles {
 
   close(): void {
     closeSync(this.#log)
+    rmSync(writerPidFile(this.dir), { force: true })
     this.#unlock()
   }
 }

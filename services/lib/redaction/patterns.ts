@@ -22,3 +22,21 @@ export function patternHits(text: string, patterns: readonly RegExp[], rule: str
   }
   return hits
 }
+
+/** A text as it stands, inside JSON, and inside a URL. */
+export const spellings = (value: string): string[] => [
+  ...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]),
+]
+
+export const literalPatterns = (text: string): RegExp[] =>
+  spellings(text).map((spelling) => new RegExp(spelling.replace(/\W/g, "\\$&"), "g"))
+
+/** What a user asked to have scrubbed. The whole of each match goes, groups or not. */
+export const scrubHits = (text: string, patterns: readonly RegExp[]): Hit[] =>
+  patterns.flatMap((pattern) =>
+    Array.from(text.matchAll(pattern), ({ 0: whole, index }) => ({
+      start: index,
+      end: index + whole.length,
+      rule: "scrubbed",
+    })).filter(({ start, end }) => start < end),
+  )

@@ -5,7 +5,7 @@ import type { Edit, Finder } from "../../../spec/wire/edits.ts"
 import { detect } from "./detect.ts"
 import { type Hit, inOrder, type Stretch } from "./hit.ts"
 import { NAMING_FIELD, SIGNED_FIELD } from "./names.ts"
-import { compilePattern, patternHits } from "./patterns.ts"
+import { compilePattern, patternHits, scrubHits, spellings } from "./patterns.ts"
 import { ValueIndex } from "./value-index.ts"
 
 /** Past this many, a value is still replaced where a rule finds it, but is not looked for elsewhere. */
@@ -15,7 +15,7 @@ const SHORTEST_CERTAIN = 12
 
 /**
  * Where a text comes from: `sent` to the model, written by the `model`, returned by some other `server`, or `local`
- * to the user's machine. In `files`, which a scrub rewrites, only what is certain counts.
+ * to the user's machine. In `files`, which a scrub rewrites, looking random is not enough.
  */
 export type Side = "sent" | "model" | "server" | "local" | "files"
 
@@ -34,10 +34,6 @@ export interface Memory {
 const isDistinctive = (value: string): boolean =>
   new Set(value.slice(0, 64)).size >= 4 && value.length >= (/\d/.test(value) && /\D/.test(value) ? 8 : 16)
 
-const spellings = (value: string): string[] => [
-  ...new Set([value, JSON.stringify(value).slice(1, -1), encodeURIComponent(value.toWellFormed())]),
-]
-
 /** A placeholder's label tells matching whether it may stand for several words. */
 const labelOf = ({ rule, value }: Memory): string => (/\s/.test(value) && !mayHoldSpaces(rule) ? "phrase" : rule)
 
@@ -48,12 +44,14 @@ const placeholdersIn = (text: string): Stretch[] =>
 export class Redactor {
   readonly #key: string
   readonly #patterns: readonly RegExp[]
+  readonly #scrubbed: readonly RegExp[]
   readonly #memories = new Map<string, Memory>()
   readonly #index = new ValueIndex()
   #news: Memory[] = []
 
-  constructor({ key, secrets, patterns = [], allow = [] }: RedactionConfig, earlier: readonly Memory[] = []) {
+  constructor({ key, secrets, patterns = [], allow = [], scrubbed = [] }: RedactionConfig & { scrubbed?: readonly RegExp[] }, earlier: readonly Memory[] = []) {
     this.#key = key
+    this.#scrubbed = scrubbed
     this.#patterns = patterns.map(compilePattern)
     for (const value of allow) this.#remember({ value, rule: "allowed", standing: "harmless" })
     for (const secret of secrets) this.learn(secret)
@@ -66,6 +64,11 @@ export class Redactor {
     const counts: Record<string, number> = {}
     for (const { rule, isReplaced } of this.#memories.values()) if (isReplaced) counts[rule] = (counts[rule] ?? 0) + 1
     return counts
+  }
+
+  /** After a pass that was only for learning. */
+  forgetCounts(): void {
+    for (const [value, memory] of this.#memories) this.#memories.set(value, { ...memory, isReplaced: false })
   }
 
   /** Grows when a text that has been redacted already may hold a secret after all. */
@@ -97,12 +100,15 @@ export class Redactor {
   /** Applies the rules, and what is remembered. */
   finder(side: Side): Finder {
     return (text, field = "") => {
-      if (text.length < 4 || (SIGNED_FIELD.test(field) && !/\s/.test(text))) return []
+      if (text.length < 4 || (SIGNED_FIELD.test(field) && !/\s/.test(text))) return this.scrubFinder(text)
       const suspects = [...patternHits(text, this.#patterns, "custom"), ...detect(text, field)]
       const hits = suspects.filter((hit) => this.#weigh(hit, text.slice(hit.start, hit.end), side, field))
-      return this.#edits(text, [...hits, ...this.#known(text, side)])
+      return this.#edits(text, [...scrubHits(text, this.#scrubbed), ...hits, ...this.#known(text, side)])
     }
   }
+
+  /** Applies only what the user asked to have scrubbed, which no field is spared from. */
+  readonly scrubFinder: Finder = (text) => this.#edits(text, scrubHits(text, this.#scrubbed))
 
   /** Applies only what is remembered. */
   knownFinder(side: Side): Finder {
@@ -112,7 +118,7 @@ export class Redactor {
   #known(text: string, side: Side): Hit[] {
     return this.#index
       .find(text)
-      .map(({ start, value }) => ({ start, end: start + value.length, rule: "credential" }))
+      .map(({ start, value }) => ({ start, end: start + value.length, rule: this.#memories.get(value)?.rule ?? "" }))
       .filter((hit) => this.#weigh(hit, text.slice(hit.start, hit.end), side, ""))
   }
 
@@ -120,13 +126,15 @@ export class Redactor {
   #weigh({ rule, isCertain }: Hit, value: string, side: Side, field: string): boolean {
     const before = this.#memories.get(value)
     if (before?.rule === "allowed" || (hasPlaceholder(value) && !isCertain)) return false
+    const isDoubtful = rule === "random" || isCertain === false || !isDistinctive(value)
+    if (side === "files" && !isCertain && before?.standing !== "certain" && isDoubtful) return false
     const standing = isCertain ? "certain" : standingAfter(before?.standing, rule, side, field)
     if (standing && standing !== before?.standing) {
       const first = before && before.standing !== "harmless" ? before : { rule }
       const all = standing === "harmless" ? [value] : spellings(value)
       for (const spelling of all) this.#remember({ ...first, value: spelling, standing })
     }
-    return standing === "certain" || (side !== "files" && (standing === "sent" || standing === "seen"))
+    return standing !== undefined && standing !== "harmless"
   }
 
   #remember(memory: Memory): void {
@@ -166,7 +174,7 @@ function standingAfter(
   side: Side,
   field: string,
 ): Memory["standing"] | undefined {
-  if (before === "certain" || before === "harmless" || before === "sent" || side === "files") return before
+  if (before === "certain" || before === "harmless" || before === "sent") return before
   if (side === "model") return "harmless"
   if (!before && rule === "random" && NAMING_FIELD.test(field)) return undefined
   // A server's prose may be a model's, in an API that no dialect reads. Its fields, such as `access_token`, count.

@@ -5,6 +5,7 @@ import type { Environment } from "../../spec/plugin.ts"
 import type { Checkpoint } from "../projections/snapshots.ts"
 import type { ServiceOptions, ServiceResult } from "../solo/solo.ts"
 import type { Project } from "../store/project.ts"
+import type { VerifyResult } from "../upkeep/verify.ts"
 import type { AttachOptions, AttachResult } from "./attach.ts"
 import type { BisectOptions, BisectResult } from "./bisect.ts"
 import type { CardOptions } from "./card.ts"
@@ -15,6 +16,7 @@ import type { DiffResult } from "./diff.ts"
 import type { DoctorResult } from "./doctor.ts"
 import type { ExportOptions, ExportResult } from "./export.ts"
 import type { ForkOptions, ForkResult } from "./fork.ts"
+import type { GcOptions, GcResult } from "./gc.ts"
 import type { GraphOptions, GraphResult } from "./graph.ts"
 import type { EventsOptions } from "./inspect.ts"
 import type { RunListing } from "./list.ts"
@@ -25,6 +27,7 @@ import type { PatchResult, SeqRange } from "./patch.ts"
 import type { QuickstartResult } from "./quickstart.ts"
 import type { RecordOptions, RecordResult } from "./record.ts"
 import type { ReplayOptions, ReplayResult } from "./replay.ts"
+import type { ScrubOptions, ScrubResult } from "./scrub.ts"
 import type { SetupOptions, SetupResult } from "./setup.ts"
 import type { ShowOptions, ShowResult } from "./show.ts"
 import type { LiveUiOptions, UiOptions, UiResult } from "./ui.ts"
@@ -169,6 +172,21 @@ export class Orca {
   /** Serves a page that follows a recording. The default is the one under way, or else the next. */
   liveUi(run: string | undefined, options: LiveUiOptions): Promise<void> {
     return this.#run(async (project) => (await import("./ui.ts")).liveUi(project, run, options))
+  }
+
+  /** Checks a run's schema, order, blobs, snapshots and digest. */
+  verify(run?: string): Promise<VerifyResult> {
+    return this.#run(async (project) => (await import("./verify.ts")).verify(project, run))
+  }
+
+  /** Removes text and secrets from a run, its snapshots included. */
+  scrub(run?: string, options: ScrubOptions = {}): Promise<ScrubResult> {
+    return this.#run(async (project) => (await import("./scrub.ts")).scrub(project, run, options), options)
+  }
+
+  /** Removes old runs, but never a live one or one that a kept run came from. */
+  gc(options: GcOptions): Promise<GcResult> {
+    return this.#run(async (project) => (await import("./gc.ts")).gc(project, options))
   }
 
   /** Runs one layer alone. One that has no end of its own runs until the signal aborts. */

@@ -13,6 +13,7 @@ import { runSession } from "../session/session.ts"
 import { readProjectConfig } from "../store/config.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId, scanRuns } from "../store/runs.ts"
+import { isSigned } from "../store/trust.ts"
 import { chooseTaps } from "../taps/choices.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
 
@@ -32,13 +33,14 @@ export interface RecordResult extends RunSummary {
   readonly status: Manifest["status"]
 }
 
-/** The newest recording of this very folder that has snapshots to share. */
+/** The user's newest recording of this very folder that has snapshots to share. */
 const earlierRecording = (project: Project): string | undefined =>
   scanRuns(project).runs.find(
     ({ dir, manifest }) =>
       manifest.mode === "record" &&
       manifest.place.root === project.root &&
-      existsSync(join(runPaths(dir).fs, "start.json.gz")),
+      existsSync(join(runPaths(dir).fs, "start.json.gz")) &&
+      isSigned(project, { dir, manifest }),
   )?.dir
 
 export const record = Effect.fnUntraced(function* (

@@ -3,6 +3,7 @@ import { stopRequests } from "../../services/lib/stop-request.ts"
 import { misuse } from "../../spec/errors.ts"
 import { readRun } from "../../spec/reader.ts"
 import { attempt } from "../attempt.ts"
+import { asFarAsRecorded } from "../projections/interruption.ts"
 import { type ReplayDetail, type ReplayReport, replayFailures, replayReport } from "../projections/replay-report.ts"
 import { stopPoint } from "../projections/stop-point.ts"
 import { runSession } from "../session/session.ts"
@@ -55,9 +56,12 @@ export const replay = Effect.fnUntraced(function* (project: Project, name: strin
   return yield* attempt((): ReplayResult => {
     const { site, shellMode } = plan.workspace
     const live = { ...readRun(plan.runDir), manifest }
-    const report = replayReport(recorded, live, plan.adapter.rules ?? {})
+    const judged = asFarAsRecorded(recorded, live)
+    const report = replayReport(judged.recorded, judged.live, plan.adapter.rules ?? {})
     const isBeforeFirstAnswer = stop?.aborted && report.total + report.unmatched === 0
-    const failures = isBeforeFirstAnswer ? [] : replayFailures(report, recorded, live, options.strict ?? false)
+    const failures = isBeforeFirstAnswer
+      ? []
+      : replayFailures(report, judged.recorded, judged.live, options.strict ?? false)
     return {
       runId: recorded.manifest.id,
       traceRunId: options.trace === false ? null : plan.runId,
@@ -71,7 +75,10 @@ export const replay = Effect.fnUntraced(function* (project: Project, name: strin
       failures,
       exitCode: exit.exitCode,
       ...report,
-      details: [...plan.notes.map((message): ReplayDetail => ({ kind: "note", message })), ...report.details],
+      details: [
+        ...[...plan.notes, ...judged.notes].map((message): ReplayDetail => ({ kind: "note", message })),
+        ...report.details,
+      ],
     }
   })
 }, Effect.scoped)

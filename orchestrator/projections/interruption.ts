@@ -15,7 +15,9 @@ const KILLED = [129, 130, 137, 143]
 
 /** The clock up to which the model's traffic is whole, if the recording was interrupted. */
 function interruptedAt({ events }: Run): number | undefined {
-  const death = eventsOf(events, "gap").find(({ data }) => data.reason === "worker-died" && data.message.startsWith("The proxy "))
+  const death = eventsOf(events, "gap").find(
+    ({ data }) => data.reason === "worker-died" && data.message.startsWith("The proxy "),
+  )
   const end = eventsOf(events, "run.end")[0]?.data
   return death?.clock ?? (!end || end.signal || KILLED.includes(end.exitCode) ? Infinity : undefined)
 }
@@ -38,6 +40,9 @@ export function asFarAsRecorded(recorded: Run, live: Run): Judged {
   return {
     recorded: { ...recorded, events, manifest: { ...recorded.manifest, exitCode: undefined } },
     live: { ...live, events: live.events.filter(({ id }) => !beyond.has(id)) },
-    notes: last === undefined ? [] : [`The recording was interrupted, and was replayed as far as it goes: to event ${last}.`],
+    notes:
+      last === undefined
+        ? []
+        : [`The recording was interrupted, and was replayed as far as it goes: to event ${last}.`],
   }
 }

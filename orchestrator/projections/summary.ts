@@ -59,12 +59,21 @@ function shellWarnings({ events, manifest }: Run): string[] {
   ]
 }
 
+/** A run that lost something in the middle says so in a gap. This is for one that has no proper end. */
+function incompleteness({ events, manifest }: Run): string[] {
+  const { problem } = manifest
+  const where = `It ends at event ${events.length - 1}.`
+  if (!problem || eventsOf(events, "gap").some(({ data }) => data.message === problem)) return []
+  return [`The run is incomplete. ${problem}${events.length > 0 ? ` ${where}` : ""}`]
+}
+
 export function summarise(run: Run): RunSummary {
-  const { events, manifest } = run
+  const { events } = run
   const requests = eventsOf(events, "model.request").filter(({ data }) => !data.housekeeping)
-  const gaps = eventsOf(events, "gap").map(({ data }) => data.message)
-  const incomplete =
-    manifest.problem && !gaps.includes(manifest.problem) ? [`The run is incomplete. ${manifest.problem}`] : []
+  const gaps = eventsOf(events, "gap").map(({ data, seq }) =>
+    data.lost ? `${data.message} (event ${seq})` : data.message,
+  )
+  const incomplete = incompleteness(run)
   return {
     turns: requests.length,
     toolCalls: eventsOf(events, "tool.call").length,

@@ -19,6 +19,8 @@ export interface AgentIo {
   readonly output: "stdout" | "stderr" | "none"
   /** Pass this process's signals on to it. */
   readonly signals: boolean
+  /** Given all that was piped to it, as soon as that has ended. */
+  readonly onInput?: (input: Buffer) => void
 }
 
 export interface AgentExit {
@@ -54,6 +56,7 @@ export const runAgent = Effect.fnUntraced(function* (
     (started) => Effect.promise(() => endPolitely(started)),
   )
   stdin.launched()
+  stdin.whole?.then(io.onInput, () => {})
   if (stop) void (stop.aborted ? Promise.resolve() : once(stop, "abort")).then(() => endPolitely(child))
   yield* Effect.ignore(Effect.try(() => writeFileSync(agentPidFile(launchDir), String(child.pid))))
   if (io.signals)

@@ -4,14 +4,14 @@ import type { BusClient } from "../../services/lib/bus/client.ts"
 import { Clock, monotonicMicros } from "../../services/lib/bus/clock.ts"
 import { Reporter } from "../../services/lib/bus/reporter.ts"
 import type { WriterCalls } from "../../spec/bus.ts"
-import { LIMITS } from "../../spec/limits.ts"
 import type { Manifest } from "../../spec/manifest.ts"
-import { toStored } from "../../spec/wire/encoding.ts"
 import { agentVersion } from "../adapters/locate.ts"
 import { attempt } from "../attempt.ts"
 import { runToItsEnd } from "../taps/ending.ts"
 import { openTaps } from "../taps/taps.ts"
 import type { AgentExit } from "./agent.ts"
+import { heldPort } from "./held-port.ts"
+import { inputReporter } from "./input.ts"
 import { isLive, prepareLaunch } from "./launch.ts"
 import { LAYERS } from "./layers.ts"
 import { gitState, openingManifest } from "./manifest.ts"
@@ -26,25 +26,15 @@ export interface SessionResult {
   readonly exit: AgentExit
 }
 
-function reportExit(reporter: Reporter, { stdin, ...end }: AgentExit): void {
-  if (stdin.length > 0) reporter.report("run.input", toStored(stdin.subarray(0, LIMITS.stdinBytes)))
-  if (stdin.length > LIMITS.stdinBytes) {
-    reporter.report("gap", {
-      reason: "stdin",
-      message: "The piped input is past the size limit, and was cut.",
-      lost: true,
-    })
-  }
-  reporter.report("run.end", end)
-}
-
 export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const startedAt = new Date().toISOString()
   const clock = new Clock(monotonicMicros())
   const wanted = LAYERS.filter((layer) => !plan.without.includes(layer.name))
   const layers = wanted.filter((layer) => !layer.problem?.())
   const names = layers.map((layer) => layer.name)
+  const socket = plan.remote ? undefined : yield* heldPort
   const crew: Crew = {
+    sockets: { proxy: socket },
     launchDir: plan.launchDir,
     clock,
     env: plan.env,
@@ -62,7 +52,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   )
 
   const routes = new Routes(
-    plan.remote?.port ?? (yield* attempt(freePort)),
+    plan.remote?.port ?? socket?.port ?? (yield* attempt(freePort)),
     plan.upstreams,
     isLive(plan) ? {} : plan.playing?.recorded.routes,
     plan.remote?.origin,
@@ -109,25 +99,35 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
       ),
     ),
   )
-  yield* Effect.all([attempt(() => writer.start(writerConfig)), ...starts], { concurrency: "unbounded" })
+  // The manifest comes first, so that no kill leaves a run's folder without one.
+  yield* attempt(() => writer.start(writerConfig))
+  yield* Effect.all(starts, { concurrency: "unbounded" })
 
   const versionNoted = agentVersion(plan.adapter, launch.command, plan.env)
     .then((version) => (version ? writer.bus.call("amend", { agent: { ...manifest.agent, version } }) : undefined))
     .catch(() => {})
+  const onInput = inputReporter(reporter)
   const finish = async (exit?: AgentExit): Promise<Manifest> => {
     steering?.agentEnded()
     await taps.stop()
     for (const { worker } of workers) await worker.stop().catch(() => {})
-    if (exit) reportExit(reporter, exit)
+    if (exit) {
+      const { stdin, ...end } = exit
+      onInput(stdin)
+      reporter.report("run.end", end)
+    }
     if (exit) await steering?.conclude()
     await Promise.all([reporter.drain(), versionNoted])
     return writer.bus
       .call("seal")
       .catch((error: Error) => ({ ...manifest, status: "incomplete", problem: error.message }))
   }
-  const exit = yield* runToItsEnd(plan, routes, taps.tls, runPlannedAgent(plan, launch, routes)).pipe(
-    Effect.onError(() => Effect.promise(() => finish())),
-  )
+  const exit = yield* runToItsEnd(
+    plan,
+    routes,
+    taps.tls,
+    runPlannedAgent({ ...plan, io: { ...plan.io, onInput } }, launch, routes),
+  ).pipe(Effect.onError(() => Effect.promise(() => finish())))
   const result: SessionResult = { exit, manifest: yield* Effect.uninterruptible(attempt(() => finish(exit))) }
   return result
 }, Effect.scoped)

@@ -16,6 +16,8 @@ export type StdinSource = "inherit" | "none" | Buffer
 
 export interface AgentStdin {
   readonly stdio: Stream
+  /** All of the input, once it has ended. */
+  readonly whole?: Promise<Buffer>
   /** Call when the agent has started. */
   launched(): void
   /** Call when the agent has exited. Returns what it was given. */
@@ -47,6 +49,7 @@ function relayed(path: string): AgentStdin {
   const knocking = setInterval(() => toAgent.closed && knock(path), KNOCK_EVERY_MS).unref()
   return {
     stdio: { file: path },
+    whole: new Promise((resolve) => process.stdin.once("end", () => resolve(Buffer.concat(chunks)))),
     launched() {
       closeSync(readEnd)
       process.stdin.on("error", () => toAgent.end()).pipe(toAgent)
@@ -68,14 +71,12 @@ export function openStdin(source: StdinSource, launchDir: string): AgentStdin {
   const path = join(launchDir, "stdin")
   if (typeof source !== "string") {
     writeFileSync(path, source, { mode: PRIVATE_FILE })
-    return { stdio: { file: path }, launched() {}, finish: async () => source }
+    return { stdio: { file: path }, whole: Promise.resolve(source), launched() {}, finish: async () => source }
   }
   const isPiped = stdinKind(source) === "piped"
   if (isPiped && !fstatSync(0).isFile()) return relayed(path)
-  return {
-    stdio: source === "none" ? "ignore" : 0,
-    launched() {},
-    finish: async () =>
-      isPiped ? buffer(createReadStream("", { fd: 0, start: 0, end: LIMITS.stdinBytes, autoClose: false })) : NOTHING,
-  }
+  const whole = isPiped
+    ? buffer(createReadStream("", { fd: 0, start: 0, end: LIMITS.stdinBytes, autoClose: false }))
+    : Promise.resolve(NOTHING)
+  return { stdio: source === "none" ? "ignore" : 0, whole, launched() {}, finish: () => whole }
 }

@@ -4,9 +4,11 @@ import * as Effect from "effect/Effect"
 import { busAddress } from "../../services/lib/bus/address.ts"
 import { BusClient } from "../../services/lib/bus/client.ts"
 import type { Clock } from "../../services/lib/bus/clock.ts"
-import type { WorkerCalls } from "../../spec/bus.ts"
+import type { RunContext, WorkerCalls } from "../../spec/bus.ts"
 import type { Environment } from "../../spec/plugin.ts"
 import { builtFile } from "../package-info.ts"
+import type { HeldPort } from "./held-port.ts"
+import { leashOf } from "./janitor.ts"
 
 /** A worker that dies this often within the window is not coming back. */
 const CRASH_LOOP = { deaths: 5, withinMs: 1000 }
@@ -17,6 +19,8 @@ export interface Crew {
   readonly env: Environment
   /** A layer may join until the workers are started. */
   readonly names: string[]
+  /** Listening sockets, by the name of the worker that accepts on each. */
+  readonly sockets?: Readonly<Record<string, HeldPort | undefined>>
   onDeath(name: string, how: string, isRestarted: boolean): void
 }
 
@@ -26,8 +30,9 @@ export class SupervisedWorker<Calls = unknown> {
   readonly #deaths: number[] = []
   #child: ChildProcess
   #exited: Promise<unknown> = Promise.resolve()
-  #config?: unknown
-  #isKilled = false
+  #start?: { context: { -readonly [Key in keyof RunContext]: RunContext[Key] }; config: unknown }
+  #started: Promise<void> = Promise.resolve()
+  #isRetired = false
 
   constructor(
     readonly name: string,
@@ -41,33 +46,47 @@ export class SupervisedWorker<Calls = unknown> {
   }
 
   start(config: unknown): Promise<void> {
-    this.#config = config
     const context = { origin: this.crew.clock.origin, workers: this.crew.names, restarts: this.#deaths.length }
-    return this.#control.call("start", { context, config })
+    this.#start = { context, config }
+    this.#started = this.#control.call("start", this.#start)
+    return this.#started
   }
 
-  stop(): Promise<void> {
-    return this.#control.call("stop")
+  /** A worker that dies meanwhile is replaced and stopped again. After this, none is. */
+  async stop(): Promise<void> {
+    for (let deaths = -1; deaths < this.#deaths.length; ) {
+      deaths = this.#deaths.length
+      await this.#started.catch(() => {})
+      await this.#control.call("stop")
+    }
+    this.#isRetired = true
   }
 
   async kill(): Promise<void> {
-    this.#isKilled = true
+    this.#isRetired = true
     this.bus.close()
     this.#child.kill("SIGKILL")
     await this.#exited
   }
 
   #spawn(): ChildProcess {
+    const socket = this.crew.sockets?.[this.name]
     // Detached, so that a Ctrl-C or Ctrl-Z meant for the agent does not reach it. Its stdin closes if we die.
     const child = spawn(
       process.execPath,
       [builtFile(`services/${this.program}/main.js`), this.crew.launchDir, this.name],
       {
         cwd: "/",
-        env: { ...this.crew.env, NODE_OPTIONS: undefined },
+        env: { ...this.crew.env, NODE_OPTIONS: undefined, ORCA_SOCKET_FD: socket && "4" },
         detached: true,
         windowsHide: true,
-        stdio: ["pipe", "ignore", this.crew.env.ORCA_DEBUG ? "inherit" : "ignore"],
+        stdio: [
+          "pipe",
+          "ignore",
+          this.crew.env.ORCA_DEBUG ? "inherit" : "ignore",
+          leashOf(this.crew.launchDir),
+          socket?.fd ?? "ignore",
+        ],
       },
     )
     this.#exited = new Promise<string>((resolve) => {
@@ -78,16 +97,23 @@ export class SupervisedWorker<Calls = unknown> {
   }
 
   #onExit(how: string): void {
-    if (this.#isKilled) return
+    if (this.#isRetired) {
+      this.bus.close()
+      return
+    }
     this.#deaths.push(performance.now())
     const isRestarted = performance.now() - (this.#deaths.at(-CRASH_LOOP.deaths) ?? -Infinity) > CRASH_LOOP.withinMs
     this.crew.onDeath(this.name, how, isRestarted)
     if (!isRestarted) {
+      this.crew.sockets?.[this.name]?.release()
       this.bus.close(new Error(`The ${this.name} process keeps dying (${how}). Set ORCA_DEBUG=1 to see why.`))
       return
     }
     this.#child = this.#spawn()
-    if (this.#config !== undefined) this.start(this.#config).catch(() => {})
+    if (!this.#start) return
+    // In place, because a call that the dead worker never answered is sent again, ahead of this one.
+    this.#start.context.restarts = this.#deaths.length
+    this.start(this.#start.config).catch(() => {})
   }
 }
 

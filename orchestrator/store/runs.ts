@@ -57,10 +57,12 @@ const notFound = (message: string): OrcaError => new OrcaError({ reason: "no-suc
 function lastRecording(project: Project): string {
   const { runs, unreadable } = scanRuns(project)
   const last = runs.find(({ manifest }) => manifest.mode === "record" && manifest.id !== project.env[RUN_VARIABLE])
-  // A newer run that is damaged must give its error, and not let an older one pass for it.
+  const damaged = unreadable.filter(({ dir }) => existsSync(runPaths(dir).manifest))
+  if (!last && damaged[0]) return damaged[0].dir
   const lastWritten = (dir: string): number => lstatSync(runPaths(dir).events, { throwIfNoEntry: false })?.mtimeMs ?? 0
-  const newer = unreadable.find(({ dir }) => lastWritten(dir) > (last ? lastWritten(last.dir) : 0) && existsSync(runPaths(dir).manifest))
-  if (newer) return newer.dir
+  for (const { dir, problem } of damaged) {
+    if (last && lastWritten(dir) > lastWritten(last.dir)) project.onNotice?.(`Skipped a newer run. ${problem}`)
+  }
   if (!last)
     throw notFound(
       `There is no recording in ${project.root}. Make one with \`orca record claude\`, or try \`orca quickstart\`.`,

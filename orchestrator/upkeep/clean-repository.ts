@@ -52,7 +52,9 @@ function cleanState({ files, config }: RepositoryState, cleaner: Cleaner): Repos
     return cleaner.inspect(Buffer.concat([Buffer.from(`${name}\n`), bytes]), at) ? [name, base64] : undefined
   })
   const cleanConfig = cleaner.value(config, at)
-  return cleaned.every((file) => file !== undefined) ? { files: Object.fromEntries(cleaned), config: cleanConfig } : undefined
+  return cleaned.every((file) => file !== undefined)
+    ? { files: Object.fromEntries(cleaned), config: cleanConfig }
+    : undefined
 }
 
 export async function cleanRepository(job: SnapshotJob): Promise<void> {

@@ -100,6 +100,12 @@ export async function cleanRun(job: CleanJob): Promise<Manifest> {
   const ids =
     dropFs || !existsSync(source)
       ? new Map<string, string>()
-      : await cleanSnapshots({ source, trees: treesOf(dir), cleaner, knownClean, target: target && runPaths(target).fs })
+      : await cleanSnapshots({
+          source,
+          trees: treesOf(dir),
+          cleaner,
+          knownClean,
+          target: target && runPaths(target).fs,
+        })
   return cleanManifest(manifest, await cleanEvents(job, ids), job)
 }

@@ -65,7 +65,11 @@ class TreeCleaner {
       const name = this.job.cleaner.name(entry.name)
       const path = childPath(folder, name)
       if (name !== entry.name) this.job.cleaner.value(entry.name, { part: "snapshots", place: path })
-      entries.push({ ...entry, name, oid: await this.object(entry.mode === MODE.folder ? "tree" : "blob", entry.oid, path) })
+      entries.push({
+        ...entry,
+        name,
+        oid: await this.object(entry.mode === MODE.folder ? "tree" : "blob", entry.oid, path),
+      })
     }
     return encodeTree(entries)
   }

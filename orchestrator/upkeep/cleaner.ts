@@ -98,7 +98,8 @@ export class Cleaner {
         true,
       )
       const lead = this.literals.length > 0 ? BASE64.exec(text) : null
-      if (lead && this.#holdsLiteral(Buffer.from(text.slice(lead[0].length), "base64"))) this.#note(at, ["scrubbed"], false)
+      if (lead && this.#holdsLiteral(Buffer.from(text.slice(lead[0].length), "base64")))
+        this.#note(at, ["scrubbed"], false)
       return edits
     }
   }

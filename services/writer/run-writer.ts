@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs"
 import type { WriterConfig } from "../../spec/bus.ts"
 import { messageOf } from "../../spec/errors.ts"
-import type { ReportedEvent } from "../../spec/events.ts"
-import { omit } from "../../spec/json.ts"
+import { isEvent, type ReportedEvent, type TraceEvent } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { LIMITS } from "../../spec/limits.ts"
 import type { Manifest } from "../../spec/manifest.ts"
@@ -15,8 +14,8 @@ import { MemoryFile } from "./memory-file.ts"
 import { storable } from "./pipeline.ts"
 import { RunFiles } from "./run-files.ts"
 
-/** What a writer that was killed while sealing may have added. */
-const SEALED_FIELDS = ["status", "endedAt", "counts", "digests", "signature", "integrity"]
+/** No agent is asked to end with one of these. */
+const FATAL_SIGNAL = /^SIG(KILL|SEGV|ABRT|BUS|ILL)$/
 
 /** Numbers and stores one run's events. When the disk fails, the recording ends and nothing else does. */
 export class RunWriter {
@@ -38,14 +37,17 @@ export class RunWriter {
     this.#attempt(() => {
       const stored = existsSync(runPaths(dir).manifest) ? readManifest(dir) : undefined
       this.#files = new RunFiles(dir, resuming, signingKey)
+      if (stored?.integrity) {
+        this.#sealed = stored
+        return this.#files.close()
+      }
       for (const event of streamEvents(dir)) {
         this.storedIds.add(event.id)
-        this.#tally = tally(this.#tally, event)
-        this.#seq++
+        this.#count(event)
       }
       // Events were dropped after an earlier failure, and later ones would build on them.
       this.#failure = stored?.problem
-      this.amend(omit(stored ?? {}, SEALED_FIELDS))
+      this.amend(stored ?? {})
       this.#files.reserveSpace()
     })
   }
@@ -56,9 +58,9 @@ export class RunWriter {
     this.#saveMemory()
     this.#attempt((files) => {
       for (const event of clean) {
-        if (this.#seq >= LIMITS.events) throw new Error(`that is the limit for one run.`)
+        if (this.#seq >= LIMITS.events) throw new Error("that is the limit for one run.")
         files?.append(spill(event, this.#seq))
-        this.#tally = tally(this.#tally, { ...event, seq: this.#seq++ })
+        this.#count({ ...event, seq: this.#seq })
       }
     })
     if (this.#failure) this.#noteFailure()
@@ -88,6 +90,13 @@ export class RunWriter {
     this.#attempt((files) => files?.close())
     this.#sealed = this.#failure ? { ...manifest, status: "incomplete", problem: this.#failure } : manifest
     return this.#sealed
+  }
+
+  #count(event: TraceEvent): void {
+    this.#tally = tally(this.#tally, event)
+    this.#seq++
+    if (this.#manifest.mode === "record" && isEvent(event, "run.end") && FATAL_SIGNAL.test(event.data.signal ?? ""))
+      this.#tally = { ...this.#tally, problem: `The agent was killed (${event.data.signal}).` }
   }
 
   /** At once, since the run may never be sealed. */

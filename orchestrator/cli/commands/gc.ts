@@ -39,7 +39,10 @@ export const gc = defineCommand("gc", {
   input: {
     olderThan: optional(Flag.String("older-than").pipe(Flag.withMetavar("AGE")), "Remove runs older than 12h, 7d, 2w…"),
     keep: optional(Flag.Int("keep").pipe(Flag.withMetavar("N")), "Keep the newest N runs"),
-    maxSize: optional(Flag.String("max-size").pipe(Flag.withMetavar("SIZE")), "Keep the newest that fit in 500MB, 2GB…"),
+    maxSize: optional(
+      Flag.String("max-size").pipe(Flag.withMetavar("SIZE")),
+      "Keep the newest that fit in 500MB, 2GB…",
+    ),
     dryRun: toggle("dry-run", "Only say what would go"),
   },
   async run({ olderThan, maxSize, ...options }, { orca }) {

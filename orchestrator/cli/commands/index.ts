@@ -10,16 +10,19 @@ import { doctor } from "./doctor.ts"
 import { events } from "./events.ts"
 import { exportCommand } from "./export.ts"
 import { fork } from "./fork.ts"
+import { gc } from "./gc.ts"
 import { graph } from "./graph.ts"
 import { list } from "./list.ts"
 import { models } from "./models.ts"
 import { quickstart } from "./quickstart.ts"
 import { record } from "./record.ts"
 import { replay } from "./replay.ts"
+import { scrub } from "./scrub.ts"
 import { service } from "./service.ts"
 import { setup } from "./setup.ts"
 import { show } from "./show.ts"
 import { ui } from "./ui.ts"
+import { verify } from "./verify.ts"
 import { why } from "./why.ts"
 
 export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, ...OrcaCommand[]] }[] = [
@@ -34,6 +37,8 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
   { group: "Find out why", commands: [why, graph, bisect, diff, context] },
 
   { group: "See and share", commands: [ui, exportCommand] },
+
+  { group: "Keep safe", commands: [verify, scrub, gc] },
 
   { group: "Extend", commands: [service] },
 ]

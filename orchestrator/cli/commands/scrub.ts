@@ -17,7 +17,10 @@ function byPart(findings: ScrubResult["cleaned"]): string[] {
   })
 }
 
-function scrubText({ runId, dryRun, changed, cleaned, uncleaned, alsoIn, unsearched }: ScrubResult, dropFs: boolean): Text {
+function scrubText(
+  { runId, dryRun, changed, cleaned, uncleaned, alsoIn, unsearched }: ScrubResult,
+  dropFs: boolean,
+): Text {
   const rules = [...new Set(cleaned.flatMap((finding) => finding.rules))]
   const what = [
     ...(cleaned.length > 0 ? [`${count(cleaned.length, "place")} cleaned (${named(rules)})`] : []),
@@ -25,7 +28,9 @@ function scrubText({ runId, dryRun, changed, cleaned, uncleaned, alsoIn, unsearc
   ]
   const canDrop = uncleaned.some(({ part }) => part === "snapshots")
   return [
-    changed ? `${dryRun ? "Would scrub" : "Scrubbed"} ${runId}: ${what.join(", ")}` : `Nothing was changed in ${runId}.`,
+    changed
+      ? `${dryRun ? "Would scrub" : "Scrubbed"} ${runId}: ${what.join(", ")}`
+      : `Nothing was changed in ${runId}.`,
     ...byPart(cleaned),
     ...(cleaned.some(({ part }) => part === "history")
       ? ["Git history that holds it is left out, so a replay takes that from the checkout or does without."]

@@ -5,7 +5,11 @@ import { count } from "../render/units.ts"
 
 function verifyText({ runId, ok, status, sealed, checked, problems }: VerifyResult): Text {
   if (!ok) return [[red("damaged"), `  ${runId}`], ...problems.map(({ check, message }) => `  ${check}: ${message}`)]
-  const totals = [count(checked.events, "event"), count(checked.blobs, "blob"), count(checked.objects, "snapshot object")]
+  const totals = [
+    count(checked.events, "event"),
+    count(checked.blobs, "blob"),
+    count(checked.objects, "snapshot object"),
+  ]
   const why = status === "died" ? "died before it was sealed" : "is still being recorded"
   return [
     [green("intact"), `  ${runId}: ${totals.join(", ")}`],

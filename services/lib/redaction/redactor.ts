@@ -49,7 +49,10 @@ export class Redactor {
   readonly #index = new ValueIndex()
   #news: Memory[] = []
 
-  constructor({ key, secrets, patterns = [], allow = [], scrubbed = [] }: RedactionConfig & { scrubbed?: readonly RegExp[] }, earlier: readonly Memory[] = []) {
+  constructor(
+    { key, secrets, patterns = [], allow = [], scrubbed = [] }: RedactionConfig & { scrubbed?: readonly RegExp[] },
+    earlier: readonly Memory[] = [],
+  ) {
     this.#key = key
     this.#scrubbed = scrubbed
     this.#patterns = patterns.map(compilePattern)

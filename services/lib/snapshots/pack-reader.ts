@@ -15,6 +15,13 @@ export class PackReader {
     this.#index = readFileSync(`${path}.idx`)
   }
 
+  ids(): string[] {
+    const count = Math.min(this.#countBelow(256), this.#index.length / OID_BYTES)
+    return Array.from({ length: count }, (_, at) =>
+      this.#index.toString("hex", NAMES + at * OID_BYTES, NAMES + (at + 1) * OID_BYTES),
+    )
+  }
+
   offsetOf(oid: string): number | undefined {
     const name = Buffer.from(oid, "hex")
     let low = this.#countBelow(name[0] ?? 0)

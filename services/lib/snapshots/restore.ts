@@ -1,8 +1,9 @@
 import { chmodSync, lutimesSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs"
+import { LIMITS } from "../../../spec/limits.ts"
 import { permissionsFor } from "./move.ts"
 import { diskPath, nameFromBytes, nameToBytes } from "./names.ts"
 import type { ObjectStore } from "./object-store.ts"
-import { MODE } from "./objects.ts"
+import { damagedSnapshot, MODE } from "./objects.ts"
 import type { StatRow } from "./start-state.ts"
 import { walkTree } from "./trees.ts"
 
@@ -20,11 +21,20 @@ export function restoreTree(
   { stats, retarget = String }: RestoreOptions = {},
 ): number {
   const entries = [...walkTree(store, tree)]
+  let bytes = 0
+  const content = (oid: string): Buffer => {
+    const blob = store.read("blob", oid)
+    bytes += blob.length
+    // With room for a workspace that grew after its first snapshot.
+    if (bytes > LIMITS.snapshotBytes * 2)
+      throw damagedSnapshot(`one is past the limit of ${LIMITS.snapshotBytes / 2 ** 20} MiB`)
+    return blob
+  }
   for (const { path, mode, oid } of entries) {
     const file = diskPath(target, path)
     if (mode === MODE.folder) mkdirSync(file)
-    else if (mode === MODE.link) symlinkSync(nameToBytes(retarget(nameFromBytes(store.read("blob", oid)))), file)
-    else writeFileSync(file, store.read("blob", oid), { flag: "wx", mode: mode === MODE.executable ? 0o755 : 0o644 })
+    else if (mode === MODE.link) symlinkSync(nameToBytes(retarget(nameFromBytes(content(oid)))), file)
+    else writeFileSync(file, content(oid), { flag: "wx", mode: mode === MODE.executable ? 0o755 : 0o644 })
   }
   // Afterwards, because writing into a folder changes its time.
   for (const { path, mode } of entries) {

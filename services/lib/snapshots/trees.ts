@@ -1,5 +1,6 @@
+import { LIMITS } from "../../../spec/limits.ts"
 import { childPath } from "./names.ts"
-import { MODE, type TreeEntry } from "./objects.ts"
+import { damagedSnapshot, MODE, type TreeEntry } from "./objects.ts"
 
 export interface TreeSource {
   readTree(oid: string): TreeEntry[]
@@ -9,6 +10,24 @@ export interface FileChange {
   readonly path: string
   readonly before?: TreeEntry
   readonly after?: TreeEntry
+}
+
+/** Room for a folder for each file, and for a workspace that grew after its first snapshot. */
+const MOST_ENTRIES = LIMITS.snapshotFiles * 3
+
+/** Trees can share subtrees, so a few small ones can stand for billions of files. */
+function bounded(source: TreeSource): TreeSource {
+  const read = new Map<string, TreeEntry[]>()
+  let count = 0
+  return {
+    readTree(oid) {
+      const entries = read.get(oid) ?? source.readTree(oid)
+      read.set(oid, entries)
+      count += entries.length
+      if (count > MOST_ENTRIES) throw damagedSnapshot(`one is past the limit of ${LIMITS.snapshotFiles} files`)
+      return entries
+    },
+  }
 }
 
 const folderOid = (entry: TreeEntry | undefined): string | undefined =>
@@ -24,6 +43,7 @@ export function* diffTrees(
   folder = "",
 ): Generator<FileChange> {
   if (beforeTree === afterTree) return
+  if (folder === "") sources = [bounded(sources[0]), bounded(sources[1])]
   const entries = (source: TreeSource, oid: string | undefined): Map<string, TreeEntry> =>
     new Map((oid ? source.readTree(oid) : []).map((entry) => [entry.name, entry]))
   const [old, now] = [entries(sources[0], beforeTree), entries(sources[1], afterTree)]
@@ -37,6 +57,7 @@ export function* diffTrees(
 
 /** Every entry, a folder before what is in it. */
 export function* walkTree(source: TreeSource, tree: string, folder = ""): Generator<TreeEntry & { path: string }> {
+  if (folder === "") source = bounded(source)
   for (const entry of source.readTree(tree)) {
     const path = childPath(folder, entry.name)
     yield { ...entry, path }

@@ -91,3 +91,16 @@ test("a compaction on the provider's server is known by its items", () => {
   )
   expect(compactionsOf(events)).toMatchObject([{ summary: { request: { seq: 2 } }, after: { request: { seq: 4 } } }])
 })
+
+test("a pipeline's embeddings calls fold into one row, and one that failed stands out", () => {
+  const embed = (seq, status) => [
+    ["http.request", { method: "POST", path: "/v1/embeddings", retrieval: "embeddings", inputs: 2 }],
+    ["http.response", { status, ending: "complete" }, seq],
+  ]
+  const run = runOf(...embed(0, 200), ...embed(2, 200), ...embed(4, 429))
+  expect(overviewOf(run)).toMatchObject([
+    { kind: "HTTP", folded: 3, detail: "embeddings ×3" },
+    { what: "429", failed: true },
+  ])
+  expect(described(chainTo(edgesOf(run), 5))).toEqual(["4 5 recorded reported"])
+})

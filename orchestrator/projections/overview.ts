@@ -6,7 +6,7 @@ import type { Run } from "../../spec/reader.ts"
 import { blamesOf } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
 import { compactionsOf, personAsked } from "./compactions.ts"
-import { causeOf } from "./exchanges.ts"
+import { causeOf, hasFailed } from "./exchanges.ts"
 import { linksOf, outputOf } from "./links.ts"
 import { onlyLooks } from "./reach.ts"
 import { changesNothing } from "./shell-words.ts"
@@ -25,7 +25,7 @@ const SHORTEST_FOLD = 3
 /** Undefined for an event that another row tells of, or that says nothing of the work. */
 export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | undefined {
   const describe = describerOf(run)
-  const { turnOf, commandOf, commandsOfCall, resultOfCall } = linksOf(run.events)
+  const { byId, turnOf, commandOf, commandsOfCall, resultOfCall } = linksOf(run.events)
   const compactions = compactionsOf(run.events)
   const compacted = new Map(compactions.map((compaction) => [compaction.after, compaction]))
   const summaries = new Set(compactions.map(({ summary }) => summary))
@@ -49,7 +49,7 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
       return shown(event, { what: "compacted", detail: joined(loss, prompt) })
     }
     if (isEvent(event, "model.response") && turn) {
-      if (describe(event).failed || event.data.stop === "length") return shown(event)
+      if (hasFailed(turn) || event.data.ending !== "complete" || event.data.stop === "length") return shown(event)
       const detail = oneLine(textOf(event.data.content))
       return detail ? shown(event, { what: summaries.has(turn) ? "summary" : "says", detail }) : undefined
     }
@@ -75,14 +75,12 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
     if (isEvent(event, "fs.change") && notByAgent.has(event.id))
       return shown(event, { detail: joined(describe(event).detail, "by no step of the agent") })
     if (isEvent(event, "mcp.request")) return event.data.tool ? shown(event) : undefined
-    if (isEvent(event, "model.request", "http.request")) return event.data.housekeeping ? undefined : shown(event)
-    if (isEvent(event, "http.response")) return isHousekeeping(run, event) ? undefined : shown(event)
-    return isEvent(event, "model.response", "mcp.response") ? ifFailed(event) : shown(event)
+    if (isEvent(event, "model.request", "http.request") && event.data.housekeeping) return undefined
+    if (isEvent(event, "http.request")) return shown(event, {}, event.data.retrieval)
+    if (isEvent(event, "http.response") && byId.get(causeOf(event))?.data.housekeeping) return undefined
+    return isEvent(event, "model.response", "http.response", "mcp.response") ? ifFailed(event) : shown(event)
   }
 }
-
-const isHousekeeping = ({ events }: Run, response: TraceEvent): boolean =>
-  linksOf(events).byId.get(causeOf(response))?.data.housekeeping === true
 
 function fold(steps: readonly OverviewRow[]): TimelineRow[] {
   const [first] = steps
@@ -91,7 +89,13 @@ function fold(steps: readonly OverviewRow[]): TimelineRow[] {
     length > 1 ? `${name} ×${length}` : `${name}`,
   )
   return [
-    { ...first.row, kind: "TOOL", what: `${steps.length} lookups`, detail: someOf(names, 8), folded: steps.length },
+    {
+      ...first.row,
+      kind: first.row.kind === "HTTP" ? "HTTP" : "TOOL",
+      what: `${steps.length} lookups`,
+      detail: someOf(names, 8),
+      folded: steps.length,
+    },
   ]
 }
 

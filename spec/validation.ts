@@ -18,9 +18,12 @@ const FIELDS = new Map<string, Map<string, Checkable>>(
   Object.entries(EVENT_DATA).map(([type, schema]) => [type, new Map(Object.entries(schema.fields))]),
 )
 
+/** Most fields of most events are absent, and the answer for those is always the same. */
+const problemWithAbsence = perObject((schema: Checkable) => problemWith(schema, undefined))
+
 export function problemWithField(type: string, field: string, value: unknown): string | undefined {
   const schema = FIELDS.get(type)?.get(field)
-  const problem = schema && problemWith(schema, value)
+  const problem = schema && (value === undefined ? problemWithAbsence(schema) : problemWith(schema, value))
   return problem && `${field}: ${problem}`
 }
 

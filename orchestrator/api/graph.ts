@@ -1,5 +1,9 @@
+import type { TraceEvent } from "../../spec/events.ts"
+import type { Run } from "../../spec/reader.ts"
 import { chainTo, nearCauses } from "../projections/chain.ts"
+import { causeOf } from "../projections/exchanges.ts"
 import { type Edge, edgesOf } from "../projections/graph.ts"
+import { linksOf } from "../projections/links.ts"
 import { describerOf, type TimelineRow } from "../projections/timeline.ts"
 import type { Project } from "../store/project.ts"
 import { openRun } from "../store/runs.ts"
@@ -24,11 +28,24 @@ export interface GraphResult {
 
 const SHORT_CHAIN = 15
 
+/** A result goes by its call, which says more in a few words than the start of its output, and reads no blob. */
+function nodeDescriber(run: Run): (event: TraceEvent) => TimelineRow {
+  const describe = describerOf(run)
+  const { byId } = linksOf(run.events)
+  return (event) => {
+    const call = event.type === "tool.result" ? byId.get(causeOf(event)) : undefined
+    if (!call) return describe(event)
+    const row = describe(call)
+    const failed = event.data.isError === true || undefined
+    return { ...row, seq: event.seq, type: event.type, what: row.what.replace(/^call/, "result"), failed }
+  }
+}
+
 export function graph(project: Project, name: string | undefined, { to, brief }: GraphOptions = {}): GraphResult {
   const run = openRun(project, name)
   const all = to === undefined ? edgesOf(run) : chainTo(edgesOf(run), eventAt(run.events, to).seq)
   const edges = to !== undefined && brief && all.length > SHORT_CHAIN ? nearCauses(all, to) : all
   const joined = new Set(edges.flatMap((edge) => [edge.from, edge.to]))
-  const nodes = run.events.filter(({ seq }) => joined.has(seq)).map(describerOf(run))
+  const nodes = run.events.filter(({ seq }) => joined.has(seq)).map(nodeDescriber(run))
   return { runId: run.manifest.id, to: to ?? null, edges, nodes, leftOut: all.length - edges.length }
 }

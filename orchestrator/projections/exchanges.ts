@@ -1,5 +1,6 @@
 // Joins the proxy's events back into requests with their responses.
 import { type EventOf, isEvent, type TraceEvent } from "../../spec/events.ts"
+import { perObject } from "../../spec/json.ts"
 import type { Novelty } from "../../spec/matching/question.ts"
 
 type ModelRequestEvent = EventOf<"model.request">
@@ -44,8 +45,8 @@ function modelExchange(
   }
 }
 
-/** In the order of their requests. */
-export function exchangesOf(events: readonly TraceEvent[]): Exchange[] {
+/** In the order of their requests. Remembered for as long as the list lives, so a run that has grown needs a new one. */
+export const exchangesOf = perObject((events: readonly TraceEvent[]): readonly Exchange[] => {
   const byId = new Map<string, Exchange>()
   const results = new Map<string, EventOf<"tool.result">>()
   const exchanges: Exchange[] = []
@@ -68,7 +69,7 @@ export function exchangesOf(events: readonly TraceEvent[]): Exchange[] {
     }
   }
   return exchanges
-}
+})
 
 export const noveltyOf = ({ request: { data }, stated, results }: ModelExchange): Novelty => ({
   model: data.model,

@@ -43,13 +43,16 @@ const inferred = (from: TraceEvent | undefined, to: TraceEvent | undefined, rule
 /** A snapshot is how orca came to see a change, and not why it happened, so snapshots stay out of the graph. */
 function recordedEdges({ events }: Run): Edge[] {
   const { byId } = linksOf(events)
-  return events.flatMap((event) =>
-    (event.type === "fs.snapshot" ? [] : (event.causes ?? [])).flatMap((id) => {
+  const edges: Edge[] = []
+  for (const event of events) {
+    for (const id of event.causes ?? []) {
       const cause = byId.get(id)
-      if (cause?.type === "fs.snapshot") return []
-      return edge("recorded", cause, event, RECORDED[`${cause?.type} ${event.type}`] ?? REPORTED)
-    }),
-  )
+      if (!cause || cause.type === "fs.snapshot" || event.type === "fs.snapshot") continue
+      const { rule, why } = RECORDED[`${cause.type} ${event.type}`] ?? REPORTED
+      edges.push({ from: cause.seq, to: event.seq, kind: "recorded", rule, why })
+    }
+  }
+  return edges
 }
 
 function commandEdges({ events }: Run): Edge[] {

@@ -49,3 +49,8 @@ test("a command answers for a line that it holds, may have written one that it c
   expect(reachFor("echo mine >> a", "the user's line")).toBeUndefined()
   expect(reachFor("cat >> a <<EOF\nmine\nEOF", "the user's line")).toBeUndefined()
 })
+
+test("an editor that adds a BOM and CRLF takes over no line, and a repeated line is new only once more than it was there", () => {
+  const { diff } = diffText("a\n}\nb\n}\n", "\ufeffa\r\n}\r\nb\r\n}\r\n}\r\n")
+  expect([1, 2, 3, 4, 5].map((line) => lineBefore(diff, line))).toEqual([1, 2, 3, 4, undefined])
+})

@@ -1,4 +1,5 @@
 // Follows one line of a file back through the changes of a run.
+import { pushTo } from "../../spec/collections.ts"
 import type { Blame, Suspect } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
 import { textsIn } from "./links.ts"
@@ -14,18 +15,25 @@ export function lineBefore(hunks: string, line: number): number | undefined {
     let now = Number(start?.[1]) + (start?.[2] === "0" ? 1 : 0)
     if (!start || now > line) break
     let old = now + shift
-    const removed = new Map<string, number>()
-    let written: string | undefined
+    const removed = new Map<string, number[]>()
+    const added: string[] = []
     for (const row of rows) {
-      const [sign, text] = [row[0], row.slice(1).trimEnd()]
+      const [sign, text] = [
+        row[0],
+        row
+          .slice(1)
+          .replace(/^\ufeff/, "")
+          .trimEnd(),
+      ]
       if (sign === " " && now === line) return old
-      if (sign === "+" && now === line) written = text
-      if (sign === "-") removed.set(text, old)
+      if (sign === "+" && now <= line) added.push(text)
+      if (sign === "-") pushTo(removed, text, old)
       if (sign === " " || sign === "-") old++
       if (sign === " " || sign === "+") now++
     }
-    // A line that only moved, or gained a line end, is still the work of whoever first wrote it.
-    if (written !== undefined) return removed.get(written)
+    // A line that only moved, or got another line end, is still the work of whoever first wrote it.
+    const written = now > line ? added.pop() : undefined
+    if (written !== undefined) return removed.get(written)?.[added.filter((text) => text === written).length]
     shift = old - now
   }
   return line + shift

@@ -22,18 +22,17 @@ const strongest = (reaches: readonly Reach[]): Reach => reaches.reduce((a, b) =>
 
 /** Matches one path segment against one with `*` and `?`, in time that a hostile pattern cannot blow up. */
 function fitsSegment(pattern: string, name: string): boolean {
+  if (!/[*?]/.test(pattern)) return pattern === name
   const [head = "", ...pieces] = pattern.split(/[*?]+/)
-  const tail = pieces.pop()
-  if (tail === undefined) return pattern === name
+  const tail = pieces.pop() ?? ""
   if (!name.startsWith(head) || !name.endsWith(tail)) return false
   return pieces.every((piece) => name.includes(piece))
 }
 
+const NAMELESS = new Set(["", ".", "..", "**"])
+
 const segmentsOf = (path: string): string[] =>
-  posix
-    .normalize(path)
-    .split("/")
-    .filter((segment) => !/^(\.{0,2}|\*\*)$/.test(segment))
+  (path.includes("..") ? posix.normalize(path) : path).split("/").filter((segment) => !NAMELESS.has(segment))
 
 /** With no known folder to start from, a relative word counts wherever it fits in the path. */
 function wordReach(word: string, { root, path, cwd }: Target): Reach {

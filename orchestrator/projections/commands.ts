@@ -88,6 +88,8 @@ export function unseenCommands(events: readonly TraceEvent[]): EventOf<"tool.cal
   return eventsOf(events, "tool.call").filter((call) => {
     const result = results.get(call.id)?.data
     if (!result || seen.has(call) || !commandLineOf(call)) return false
-    return !result.isError || /exit code/i.test(textOf(result.content))
+    const text = textOf(result.content)
+    // Codex does not mark a refusal as an error.
+    return result.isError ? /exit code/i.test(text) : !/^aborted by user|rejected by user/.test(text)
   })
 }

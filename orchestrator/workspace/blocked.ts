@@ -1,3 +1,4 @@
+import { readCounts } from "../../services/lib/network-counters.ts"
 import { groupBy } from "../../spec/collections.ts"
 import { eventsOf, type TraceEvent } from "../../spec/events.ts"
 import type { Blocked, Enclosure } from "./enclosure.ts"
@@ -10,5 +11,8 @@ export function blockedDuring(events: readonly TraceEvent[], enclosure: Enclosur
     count: same.length,
   }))
   const { network, writes } = enclosure.blocked()
-  return { network: [...commands, ...network], writes }
+  const counts = enclosure.networkCounters && commands.length === 0 ? readCounts(enclosure.networkCounters) : undefined
+  const count = counts ? counts.refused + counts.unrouted : 0
+  const others = count > 0 ? [{ target: "connections that no recorded command accounts for", count }] : []
+  return { network: [...commands, ...network, ...others], writes }
 }

@@ -21,6 +21,16 @@ let relays = 0
 
 export const isRelayingSignals = (): boolean => relays > 0
 
+/** Until the returned function is called, these signals go to `handle` and do not interrupt the command. */
+export function takeSignals(signals: readonly NodeJS.Signals[], handle: (signal: NodeJS.Signals) => void): () => void {
+  relays++
+  for (const signal of signals) process.on(signal, handle)
+  return () => {
+    relays--
+    for (const signal of signals) process.off(signal, handle)
+  }
+}
+
 /** Returns what undoes it. */
 export function relaySignals(agent: StartedProcess): () => void {
   const relay = (signal: NodeJS.Signals): void => {
@@ -32,12 +42,10 @@ export function relaySignals(agent: StartedProcess): () => void {
     if (agent.pid && statusOf(agent.pid).isStopped && statusOf(process.pid).isInForeground)
       process.kill(process.pid, "SIGSTOP")
   }
-  for (const signal of RELAYED) process.on(signal, relay)
+  const giveBack = takeSignals(RELAYED, relay)
   process.on("SIGCHLD", followStop)
-  relays++
   return () => {
-    relays--
-    for (const signal of RELAYED) process.off(signal, relay)
+    giveBack()
     process.off("SIGCHLD", followStop)
   }
 }

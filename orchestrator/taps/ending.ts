@@ -5,6 +5,7 @@ import { attempt } from "../attempt.ts"
 import type { AgentExit } from "../session/agent.ts"
 import type { SessionPlan } from "../session/plan.ts"
 import type { Routes } from "../session/routes.ts"
+import { takeSignals } from "../session/signals.ts"
 import { outliveDescendants } from "./descendants.ts"
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
@@ -12,18 +13,16 @@ const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 /** Ctrl-C ends the wait, and the run is then sealed as usual. What is still running is the user's, and is left alone. */
 async function awaitDescendants({ runId, io, stop }: SessionPlan, interrupted: AbortSignal): Promise<void> {
   const byUser = new AbortController()
-  const end = (): void => byUser.abort()
-  const signals = io.signals ? ENDING_SIGNALS : []
   const onWait = (count: number): void => {
     const what = count === 1 ? "1 process that it started is" : `${count} processes that it started are`
     if (io.output !== "none")
       process.stderr.write(`The command has ended, and ${what} running. Press Ctrl-C to finish now.\n`)
   }
-  for (const signal of signals) process.on(signal, end)
+  const giveBack = io.signals ? takeSignals(ENDING_SIGNALS, () => byUser.abort()) : undefined
   try {
     await outliveDescendants(runId, AbortSignal.any([byUser.signal, interrupted, ...(stop ? [stop] : [])]), onWait)
   } finally {
-    for (const signal of signals) process.off(signal, end)
+    giveBack?.()
   }
 }
 

@@ -1,5 +1,6 @@
 // What a request asks and what it sends, in the one form that a recorded and a live request are both put into.
 import type { Message, Part, Tool } from "../conversation.ts"
+import { isCallHome } from "../dialects/housekeeping.ts"
 import { sha256 } from "../integrity.ts"
 import { parseJson, sortedJson } from "../json.ts"
 import { partsOfType } from "../parts.ts"
@@ -42,6 +43,7 @@ export function askedIn({ added, revised, system }: Novelty, continues: boolean)
 
 /** For a call that no dialect reads, the whole of it is the question. */
 export function askedByCall(method: string, path: string, body: string): string {
+  if (isCallHome(path)) return `${method} ${path}\n`
   const json = parseJson(body)
   return `${method} ${path}\n${json === undefined ? body : sortedJson(json)}`
 }

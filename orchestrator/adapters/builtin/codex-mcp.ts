@@ -1,4 +1,13 @@
-import { asObject, asString, type Environment, type JsonObject, type LaunchContext } from "../../../spec/plugin.ts"
+import {
+  asObject,
+  asString,
+  type Environment,
+  type JsonObject,
+  type LaunchContext,
+  parseJson,
+} from "../../../spec/plugin.ts"
+
+const APPROVAL = "default_tools_approval_mode"
 
 /** Codex sends these itself. The tee needs them only to tell that the server wants no OAuth login. */
 function headersOf(server: JsonObject, env: Environment): JsonObject {
@@ -14,18 +23,30 @@ function headersOf(server: JsonObject, env: Environment): JsonObject {
   }
 }
 
-/** The `-c` settings that send Codex's servers through the tee. Each merges over the user's entry. */
-export async function mcpOverrides({ mcp, env }: LaunchContext, config: JsonObject): Promise<string[]> {
-  const found = Object.entries(asObject(config.mcp_servers)).flatMap(([name, entry]) => {
-    const server = asObject(entry)
-    const { command, args, url } = server
-    if (server.enabled === false) return []
-    return [[name, url ? { url, headers: headersOf(server, env) } : { command, args, env: server.env }]]
-  })
-  const teed = (await mcp?.tee(Object.fromEntries(found), { bare: true })) ?? {}
-  return Object.entries(teed).flatMap(([name, server]) =>
-    ["command", "args", "url"]
-      .filter((key) => key in server)
-      .map((key) => `mcp_servers.${name}.${key}=${JSON.stringify(server[key])}`),
+/** `overrides` are the `-c` settings that send Codex's servers through the tee. Each merges over the user's entry. */
+export async function teeServers(
+  { mcp, env, facts }: LaunchContext,
+  config: JsonObject,
+): Promise<{ overrides: string[]; facts: Record<string, string> }> {
+  const servers = Object.entries(asObject(config.mcp_servers))
+    .map(([name, server]) => [name, asObject(server)] as const)
+    .filter(([, server]) => server.enabled !== false)
+  const found = Object.fromEntries(
+    servers.map(([name, server]) => {
+      const { command, args, url } = server
+      return [name, url ? { url, headers: headersOf(server, env) } : { command, args, env: server.env }]
+    }),
   )
+  // Without its approval mode, a recorded server whose entry has gone would have its calls turned down.
+  const approvals = {
+    ...asObject(parseJson(facts.mcpApprovals ?? "")),
+    ...Object.fromEntries(servers.map(([name, server]) => [name, server[APPROVAL]])),
+  }
+  const overrides = Object.entries((await mcp?.tee(found, { bare: true })) ?? {}).flatMap(
+    ([name, { command, args, url }]) =>
+      Object.entries({ command, args, url, [APPROVAL]: approvals[name] })
+        .filter(([, value]) => value !== undefined)
+        .map(([key, value]) => `mcp_servers.${name}.${key}=${JSON.stringify(value)}`),
+  )
+  return { overrides, facts: overrides.length > 0 ? { mcpApprovals: JSON.stringify(approvals) } : {} }
 }

@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { asObject, asString, defineAdapter, type JsonObject, misuse, passKey } from "../../../spec/plugin.ts"
 import { codexHome, readCodexConfig } from "./codex-config.ts"
 import { authFile, currentLogin, type Login, offlineLogin } from "./codex-login.ts"
-import { mcpOverrides } from "./codex-mcp.ts"
+import { teeServers } from "./codex-mcp.ts"
 import { codexRules } from "./codex-rules.ts"
 import { withSession } from "./codex-session.ts"
 import { codexTyping } from "./codex-typing.ts"
@@ -52,9 +52,10 @@ export const codex = defineAdapter({
     const session = withSession(context, args)
     const files = { ...offline.files, ...session.files }
     const hook = context.shell?.env.BASH_ENV
+    const mcp = await teeServers(context, config)
     const ours = [
       `${setting}=${JSON.stringify(context.redirect("openai", url || (login === "chatgpt" ? CHATGPT : OPENAI)))}`,
-      ...(await mcpOverrides(context, config)),
+      ...mcp.overrides,
       ...(offline.overrides ?? []),
       // Set by policy, since the user's policy may keep variables from commands.
       ...(hook ? [`shell_environment_policy.set.BASH_ENV=${JSON.stringify(hook)}`] : []),
@@ -70,7 +71,7 @@ export const codex = defineAdapter({
         ...(Object.keys(files).length > 0 && { CODEX_HOME: context.overlay(codexHome(context), files, CONVERSATIONS) }),
       },
       state: session.state,
-      facts: { login },
+      facts: { ...mcp.facts, login },
     }
   },
 })

@@ -7,7 +7,8 @@ import { isDecrypted, NO_REPLY_HEADER, proxyLogin, type TlsConfig } from "../../
 import type { Reporter } from "../../lib/bus/reporter.ts"
 import { endToEndHeaders } from "../../lib/http.ts"
 import { isSameSecret } from "../../lib/secret-address.ts"
-import { openUpstream, type Upstream } from "../../lib/upstream.ts"
+import type { Upstream } from "../../lib/upstream.ts"
+import { originPool } from "../origins.ts"
 import { Decrypter } from "./decrypt.ts"
 import { count, type Target, Tunnels } from "./tunnel.ts"
 
@@ -35,7 +36,7 @@ const originOf = ({ url }: IncomingMessage, scheme = "https"): URL | null => URL
 export class Interceptor {
   readonly #tunnels: Tunnels
   readonly #decrypter: Decrypter
-  readonly #opened = new Map<string, Promise<Upstream>>()
+  readonly #upstreamOf = originPool()
   readonly #distrusted = new Set<string>()
 
   constructor(private readonly setup: Interception) {
@@ -81,11 +82,6 @@ export class Interceptor {
   #isAuthorised({ headers }: IncomingMessage): boolean {
     const given = headers["proxy-authorization"]?.replace(/^basic +/i, "") ?? ""
     return isSameSecret(given, proxyLogin(this.setup.secret))
-  }
-
-  #upstreamOf(base: string): Promise<Upstream> {
-    if (!this.#opened.has(base)) this.#opened.set(base, openUpstream(base))
-    return this.#opened.get(base) as Promise<Upstream>
   }
 
   async #asRoute(origin: URL, path: string, request: IncomingMessage): Promise<void> {

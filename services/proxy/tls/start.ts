@@ -13,7 +13,7 @@ export const interceptTls = Effect.fnUntraced(function* (
   upstreams: Map<string, Upstream>,
 ) {
   if (!tls) return undefined
-  const isOnline = (): boolean => !tape || hasGoneLive(launchDir) || (tape.onMiss === "live" && !("cursor" in tape))
+  const isOnline = (): boolean => !tape || hasGoneLive(launchDir) || (tape.onMiss === "live" && !tape.cursor)
   const { Interceptor } = yield* Effect.promise(() => import("./intercept.ts"))
   return yield* Effect.acquireRelease(
     Effect.promise(() => new Interceptor({ ...tls, server, secret, upstreams, reporter, isOnline }).start()),

@@ -12,7 +12,7 @@ import { describerOf, KINDS, type TimelineRow } from "../projections/timeline.ts
 import { followRun } from "../store/follow.ts"
 import { projectPath } from "../store/paths.ts"
 import type { Project } from "../store/project.ts"
-import { findRun, type RunState, stateOf } from "../store/runs.ts"
+import { findRun, type RunState, stateOf, withCauseOfDeath } from "../store/runs.ts"
 
 export interface ShowOptions extends Filters {
   /** A row for each thing said or done, with routine calls folded. A filter looks at every event all the same. */
@@ -59,7 +59,7 @@ export async function show(project: Project, name: string | undefined, given: Sh
     status: stateOf(run),
     manifest: run.manifest,
     findings: findingsOf(run),
-    ...summarise(run),
+    ...summarise(withCauseOfDeath(run)),
     cost: runCost(run, await loadPrices(project)),
     events: options.brief && !isFiltering(options) ? overviewOf(run) : rowsOf(run, run.events, options),
   }

@@ -29,6 +29,10 @@ export const newRunId = (): string => `run_${randomBytes(6).toString("hex")}`
 export const stateOf = ({ dir, manifest }: StoredRun): RunState =>
   manifest.status === "recording" && !isRunLocked(dir) ? "died" : manifest.status
 
+/** A run that died had no chance to say so in its manifest. */
+export const withCauseOfDeath = (run: Run): Run =>
+  stateOf(run) === "died" ? { ...run, manifest: { problem: "orca died while recording.", ...run.manifest } } : run
+
 /** A link is no run: a cloned repository could point one anywhere. */
 function runIds({ runs }: Project): string[] {
   if (!existsSync(runs)) return []

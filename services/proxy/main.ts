@@ -55,8 +55,10 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
     await handleUpgrade({ ...destination, socket, parts, proxy, reporter: worker.reporter }, tape)
   })
   const interceptor: Interceptor | undefined = yield* interceptTls(config, worker, server, upstreams)
+  const held = process.env.ORCA_SOCKET_FD
+  const address = held ? { fd: Number(held) } : { port, host: config.bind ?? "127.0.0.1" }
   yield* Effect.acquireRelease(
-    Effect.promise(() => once(server.listen(port, config.bind ?? "127.0.0.1"), "listening")),
+    Effect.promise(() => once(server.listen(address), "listening")),
     () =>
       Effect.sync(() => {
         server.close().closeAllConnections()

@@ -91,8 +91,8 @@ export function storyOf({ run, prices }: Subject, wanted: number | undefined): S
     return row && !isBare ? [{ row, cause: edge && causeFrom(edge), excerpt: excerptOf(event, seq === to) }] : []
   })
   const subject = end.kind === "SHELL" ? rowAt(end.pair ?? to)?.detail : undefined
-  const fallback = end.failed && subject ? `Why ${subject} failed` : `What led to event ${to}: ${end.what}`
-  const title = view.notices.find(({ seq }) => seq === to)?.message ?? fallback
+  const fallback = end.failed && subject ? `Why “${subject}” failed` : `What led to event ${to}: ${end.what}`
+  const title = view.notices.find(({ seq }) => seq === to)?.message.replace(/`([^`]+)`/g, "“$1”") ?? fallback
   return {
     view,
     title,

@@ -1,4 +1,6 @@
 // A comparison's table: a line for each model.
+import { eventsOf } from "../../spec/events.ts"
+import type { Run } from "../../spec/reader.ts"
 import { dollars } from "../cli/render/money.ts"
 import { count } from "../cli/render/units.ts"
 import type { Comparison, ModelScore, Trial } from "../compare/comparison.ts"
@@ -89,15 +91,20 @@ function footnotes({ differences, finished }: Comparison, isRepeated: boolean): 
   ]
 }
 
-function commandOf({ results, scores, trials, verify }: Comparison, look: Look): string[] {
-  const cursors = unique(results.map(({ from }) => from))
-  const models = scores.filter(({ control }) => !control).map(({ model }) => model)
+/** The command that runs the comparison again. Where that is not known in full, the one that draws its card again. */
+function commandOf({ id, results, scores, trials, verify }: Comparison, fork: Run, look: Look): string[] {
+  const edits = eventsOf(fork.events, "fork.live")[0]?.data.edits ?? []
+  const metLimit = results.some(({ stopped }) => stopped && /^(max-|timeout)/.test(stopped))
+  if (metLimit || edits.some(({ kind }) => kind === "tool-result"))
+    return ["orca", "export", id, "--card", ...look.arguments]
+  const points = unique(results.map(({ parentRunId, from }) => `${parentRunId}@${from}`))
+  const models = unique(scores.filter(({ control }) => !control).map(({ model }) => model))
   return [
-    ...["orca", "compare", ...unique(results.map(({ parentRunId }) => parentRunId))],
-    ...(cursors.length === 1 ? ["--from", String(cursors[0])] : []),
+    ...["orca", "compare", ...(points.length === 1 ? points.join().replace("@", " --from ").split(" ") : points)],
     ...(models.length > 0 ? ["--models", models.join(",")] : []),
-    ...(models.length < scores.length ? ["--control"] : []),
+    ...(scores.some(({ control }) => control) ? ["--control"] : []),
     ...(trials > 1 ? ["--trials", String(trials)] : []),
+    ...edits.flatMap(({ kind, text }) => [`--${kind}`, text]),
     ...(verify === null ? [] : ["--verify", verify]),
     ...["--share", ...look.arguments],
   ]
@@ -118,8 +125,8 @@ export function verdictCard({ run, parents, prices }: Subject, comparison: Compa
   const frame = {
     about: [agent, count(results.length, "fork")].join("  ·  "),
     title: recordings > 1 ? `${count(scores.length, "model")} on ${recordings} tasks` : title,
-    subtitle: `${start}. Judged by ${verify ?? "the agent's exit code"}`,
-    command: commandOf(comparison, look),
+    subtitle: `${start}. Judged by: ${verify ?? "the agent's exit code"}`,
+    command: commandOf(comparison, run, look),
   }
   const tableHeight = HEAD + scores.length * ROW
   const heading = (x: number, label: string, anchor?: "end"): string =>
@@ -145,7 +152,7 @@ export function verdictCard({ run, parents, prices }: Subject, comparison: Compa
     steps: rows.length,
     holds: [
       "the start of the prompt",
-      "the check's command line",
+      "the command that made the comparison",
       `the verdicts, tokens and cost of ${count(scores.length, "model")}`,
     ],
     draw(lit) {

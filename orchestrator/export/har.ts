@@ -16,7 +16,7 @@ const headerList = (headers: Readonly<Record<string, string>> = {}): Header[] =>
 
 function urlOf({ routes }: Manifest, { request: { data } }: Exchange): URL {
   const base = routes[data.route] ?? `https://${data.wire.headers.host ?? data.route}`
-  return URL.parse(base.replace(/\/$/, "") + data.path) ?? new URL("about:invalid")
+  return URL.parse(`${URL.parse(base)?.origin}${data.path}`) ?? new URL("about:invalid")
 }
 
 function requestOf(url: URL, { request: { data } }: Exchange, text: string): Request {

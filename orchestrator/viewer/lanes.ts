@@ -19,7 +19,7 @@ const LAYER_LANES: readonly (readonly [family: string, name: string, kinds: read
   ["agent", "Structure", ["AGENT", "GRAPH"]],
 ]
 const FAMILIES = new Map(LAYER_LANES.flatMap(([family, , kinds]) => kinds.map((kind) => [kind, family] as const)))
-const WITHOUT_LANE = new Set(["RUN", "NOTE", "GAP"])
+const WITHOUT_LANE = new Set(["RUN", "NOTE", "GAP", "FORK"])
 /** Further sub-agents share the last lane. */
 const MOST_AGENT_LANES = 6
 

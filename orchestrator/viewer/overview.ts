@@ -1,5 +1,5 @@
 // What heads a run's page, transcript and cards.
-import type { TraceEvent } from "../../spec/events.ts"
+import { eventsOf, type TraceEvent } from "../../spec/events.ts"
 import { promptOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { inputTokens, modelOf, readable } from "../export/readable.ts"
@@ -36,6 +36,11 @@ function outcomeOf(run: Run): Verdict {
   const { exitCode } = run.manifest
   if (state === "recording") return { label: "recording", tone: "plain" }
   if (state !== "finished") return { label: state, tone: "warn" }
+  const [check] = eventsOf(run.events, "fork.verify")
+  if (check)
+    return check.data.exitCode === 0
+      ? { label: "verify passed", tone: "good" }
+      : { label: "verify failed", tone: "bad" }
   if (exitCode) return { label: `exit ${exitCode}`, tone: "bad" }
   return failingTests(run) ? { label: "exit 0, tests failing", tone: "bad" } : { label: "exit 0", tone: "good" }
 }

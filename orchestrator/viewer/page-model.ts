@@ -1,5 +1,7 @@
 // Decides what a page shows: a run alone, a replay with its divergences, or several runs side by side.
+import { existsSync } from "node:fs"
 import { eventsOf } from "../../spec/events.ts"
+import { runPaths } from "../../spec/layout.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
 import type { Run } from "../../spec/reader.ts"
 import { adapterNamed } from "../adapters/registry.ts"
@@ -26,8 +28,12 @@ function twinsIn(run: Run, parent: Run): Map<number | undefined, number> {
   return new Map(requests.map(({ seq, data }) => [byId.get(data.served?.recorded ?? "")?.seq, seq]))
 }
 
+/** A run that came without its snapshots cannot have its files compared. */
+const comparable = (run: Run): Run =>
+  existsSync(runPaths(run.dir).fs) ? run : { ...run, events: run.events.filter(({ type }) => type !== "fs.snapshot") }
+
 function asReplay(view: RunView, run: Run, parent: Run): RunView {
-  const report = replayReport(parent, run, rulesOf(run))
+  const report = replayReport(comparable(parent), comparable(run), rulesOf(run))
   const twins = twinsIn(run, parent)
   const divergences = report.details.map(
     ({ kind, seq, message, diff, repeats }): Notice => ({
@@ -74,7 +80,8 @@ function partingOf(base: Run, other: Run): [inBase: number | undefined, inOther:
   const { mode, parent } = other.manifest
   if (mode === "fork" && parent?.runId === base.manifest.id) {
     const live = linksOf(other.events).turns.find(({ request }) => request.data.served?.from === "live")
-    if (live) return [parent.seq, Math.min(live.request.seq, eventsOf(other.events, "fork.live")[0]?.seq ?? Infinity)]
+    const edited = eventsOf(other.events, "fork.live").find(({ data }) => data.edits.length > 0)
+    if (live) return [parent.seq, (edited ?? live.request).seq]
   }
   const pairs = lineUp(base, other, rulesOf(base))
   const first = pairs.findIndex(({ status }) => status !== "same")
@@ -99,7 +106,8 @@ function sideBySideOf(subject: Subject): SideBySide | undefined {
   })
   const [first] = columns
   if (!first) return undefined
-  const check = subject.comparison?.verify ? ` Each fork was checked with: ${subject.comparison.verify}` : ""
+  const judge = subject.comparison?.verify ?? "the agent's exit code"
+  const check = subject.comparison ? ` A fork's figures count what followed, and it is judged by: ${judge}` : ""
   const parting =
     first.partsAt === undefined ? `after the end of ${first.runId}` : `at event ${first.partsAt} of ${first.runId}`
   const doPart = columns.some(({ partsAt }) => partsAt !== undefined)

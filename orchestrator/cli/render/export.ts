@@ -6,7 +6,7 @@ export const contentsText = ({ runIds, holds, redactions }: Contents): Text => [
   `This export of ${runIds.join(", ")} holds:`,
   ...holds.map((holding) => `  - ${holding}`),
   dim(
-    `${count(redactions, "secret")} ${redactions === 1 ? "was" : "were"} redacted when it was recorded. \`orca scrub\` removes anything else.`,
+    `orca redacted ${redactions > 0 ? count(redactions, "secret") : "no secret"} while recording. To remove anything else: orca scrub`,
   ),
 ]
 

@@ -7,7 +7,7 @@ import { fractionAt } from "./time-strip.tsx"
 
 const MOST_BARS = 100
 /** A few turns would otherwise be drawn as slabs. */
-const LEAST_SLOTS = 12
+const LEAST_SLOTS = 8
 
 interface Series {
   readonly name: string

@@ -30,7 +30,10 @@ export function Stats({ run }: { run: RunView }): JSX.Element {
 }
 
 function NoticeLine({ runId, notice }: { runId: string; notice: Notice }): JSX.Element {
-  const { tone, message, seq, diff } = notice
+  const { tone, seq, diff } = notice
+  const message = notice.message
+    .split(/`([^`]+)`/)
+    .map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece))
   const link = seq !== undefined && <a href={linkTo({ runId, seq })}>#{seq}</a>
   return (
     <li class={tone}>

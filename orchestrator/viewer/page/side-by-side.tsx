@@ -1,5 +1,5 @@
 import type { JSX } from "preact"
-import { useMemo, useState } from "preact/hooks"
+import { useEffect, useMemo, useState } from "preact/hooks"
 import type { Row, RunView, SideBySide } from "../model.ts"
 import { DetailPane, useSheet } from "./detail/pane.tsx"
 import { EventList } from "./event-list.tsx"
@@ -28,7 +28,7 @@ export function SideBySidePage({ runs, sideBySide, place, go }: Props): JSX.Elem
       }),
     [sideBySide, withShared],
   )
-  const current = columns.find(({ run }) => run.id === place.runId) ?? columns.at(-1)
+  const current = columns.find(({ run }) => run.id === place.runId) ?? columns[1]
   const selected = current && (rowAt(current.run, place.seq) ?? current.rows[0])
   const sheet = useSheet(place.seq !== undefined)
   const select = (run: RunView, row: Row | undefined): void => go({ sideBySide: true, runId: run.id, seq: row?.seq })
@@ -37,6 +37,10 @@ export function SideBySidePage({ runs, sideBySide, place, go }: Props): JSX.Elem
     const index = selected && current ? Math.max(current.rows.indexOf(selected), 0) : 0
     if (next) select(next.run, next.rows[index] ?? next.rows.at(-1))
   }
+  useEffect(() => {
+    if (place.runId)
+      document.getElementById(`column-${place.runId}`)?.scrollIntoView({ block: "nearest", inline: "nearest" })
+  }, [place.runId])
   useKeys({
     ...steppingKeys((steps) => current && select(current.run, stepFrom(current.run, current.rows, selected, steps))),
     ...sheet.keys,
@@ -57,7 +61,7 @@ export function SideBySidePage({ runs, sideBySide, place, go }: Props): JSX.Elem
       <main class="compared">
         <div class="columns">
           {columns.map(({ run, rows }) => (
-            <section key={run.id} class="column" aria-label={run.id}>
+            <section key={run.id} id={`column-${run.id}`} class="column" aria-label={run.id}>
               <div class="column-head">
                 <h2>
                   <a href={linkTo({ runId: run.id })}>{run.role}</a>

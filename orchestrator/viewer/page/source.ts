@@ -7,7 +7,7 @@ async function unpack<Value>(name: string): Promise<Value> {
   const binary = atob(document.getElementById(name)?.textContent ?? "")
   const bytes = new Uint8Array(binary.length)
   for (let index = 0; index < binary.length; index++) bytes[index] = binary.charCodeAt(index)
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json()
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json()
 }
 
 export const isLive = document.getElementById("model") === null

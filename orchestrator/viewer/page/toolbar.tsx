@@ -58,7 +58,7 @@ export function Toolbar({ run, filter, player, tally, setFilter }: Props): JSX.E
         <input
           type="search"
           aria-label="Search"
-          placeholder="Search prompts, output, diffs"
+          placeholder="Search all text"
           value={filter.text}
           onInput={(event) => setFilter({ ...filter, text: event.currentTarget.value })}
         />

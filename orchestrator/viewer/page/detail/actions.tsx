@@ -5,7 +5,8 @@ import { elapsed } from "../../figures.ts"
 import { familyOf } from "../../lanes.ts"
 import type { Row, RunView } from "../../model.ts"
 import { Pill } from "../header.tsx"
-import { effectsOf, halvesOf } from "../run-index.ts"
+import { linkTo } from "../place.ts"
+import { effectsOf, halvesOf, rowAt } from "../run-index.ts"
 import { Card, Fields, Prose } from "./blocks.tsx"
 import { Diff } from "./diff.tsx"
 import { Parts } from "./parts.tsx"
@@ -41,19 +42,18 @@ export function ToolCard({ run, row }: RowProps): JSX.Element {
   )
 }
 
+const Exit = ({ exitCode, durationMs }: { exitCode: number | null; durationMs: number }): JSX.Element => (
+  <>
+    {elapsed(durationMs)}
+    <Pill label={exitCode === null ? "killed" : `exit ${exitCode}`} tone={exitCode === 0 ? "good" : "bad"} />
+  </>
+)
+
 export function ShellCard({ run, row }: RowProps): JSX.Element {
   const [commandRow, resultRow = commandRow] = halvesOf(run, row)
   const command = useData(run, commandRow, "shell.command")
   const result = useData(run, resultRow, "shell.result")
-  const note = result && (
-    <>
-      {elapsed(result.durationMs)}
-      <Pill
-        label={result.exitCode === null ? "killed" : `exit ${result.exitCode}`}
-        tone={result.exitCode === 0 ? "good" : "bad"}
-      />
-    </>
-  )
+  const note = result && <Exit {...result} />
   return (
     <Card
       family="shell"
@@ -94,6 +94,34 @@ export function FileCard({ run, row }: RowProps): JSX.Element | null {
       ) : (
         <Prose text="There is no diff: the file is empty, binary or too large to compare." />
       )}
+    </Card>
+  )
+}
+
+/** The change that a test run's outcome is put down to. */
+export function SuspectedChange({ run, row }: RowProps): JSX.Element | null {
+  const cause = halvesOf(run, row)[1]?.cause
+  const change = rowAt(run, cause?.seq)
+  if (change?.type !== "fs.change") return null
+  return (
+    <>
+      <p class="muted">
+        Inferred cause: <a href={linkTo({ runId: run.id, seq: change.seq })}>#{change.seq}</a>, {cause?.why}
+      </p>
+      <FileCard run={run} row={change} />
+    </>
+  )
+}
+
+/** A fork's `--verify`. */
+export function CheckCard({ run, row }: RowProps): JSX.Element {
+  const check = useData(run, row, "fork.verify")
+  return (
+    <Card family="shell" title="Check" note={check && <Exit {...check} />}>
+      <div class="terminal">
+        <pre class="command">{check?.command}</pre>
+        {check?.output && <TerminalText text={check.output} />}
+      </div>
     </Card>
   )
 }

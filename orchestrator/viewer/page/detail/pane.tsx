@@ -6,7 +6,7 @@ import { Kind } from "../event-list.tsx"
 import { Icon } from "../icons.tsx"
 import { linkTo, placeOf } from "../place.ts"
 import { halvesOf } from "../run-index.ts"
-import { Effects, FileCard, MessageCard, ShellCard, ToolCard } from "./actions.tsx"
+import { CheckCard, Effects, FileCard, MessageCard, ShellCard, SuspectedChange, ToolCard } from "./actions.tsx"
 import { Card, CopyButton } from "./blocks.tsx"
 import { Causes } from "./causes.tsx"
 import { Conversation } from "./conversation.tsx"
@@ -42,10 +42,11 @@ export function useSheet(startsOpen: boolean): Sheet {
   return { isOpen, close, open: () => setOpen(true), keys: { Enter: enter, Escape: close } }
 }
 
-const BY_KIND = new Map<string, readonly ((props: RowProps) => JSX.Element | null)[]>([
+const BY_KIND_OR_TYPE = new Map<string, readonly ((props: RowProps) => JSX.Element | null)[]>([
   ["MODEL", [Conversation]],
   ["TOOL", [ToolCard, Effects]],
-  ["SHELL", [ShellCard, Effects]],
+  ["SHELL", [ShellCard, Effects, SuspectedChange]],
+  ["fork.verify", [CheckCard]],
   ["FILE", [FileCard]],
 ])
 
@@ -70,7 +71,7 @@ function Details({ run, row }: RowProps): JSX.Element {
             </Card>
           ),
       )}
-      {(BY_KIND.get(row.kind) ?? [MessageCard]).map((View, index) => (
+      {(BY_KIND_OR_TYPE.get(row.type) ?? BY_KIND_OR_TYPE.get(row.kind) ?? [MessageCard]).map((View, index) => (
         <View key={index} run={run} row={row} />
       ))}
     </>

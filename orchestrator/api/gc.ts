@@ -2,6 +2,7 @@ import { lstatSync, readdirSync } from "node:fs"
 import { basename, join } from "node:path"
 import { mayBeLive } from "../../services/lib/run-lock.ts"
 import { misuse } from "../../spec/errors.ts"
+import { forgetPages } from "../store/pages.ts"
 import type { Project } from "../store/project.ts"
 import { type StoredRun, scanRuns } from "../store/runs.ts"
 import { removeRun } from "../store/swap.ts"
@@ -47,6 +48,7 @@ export function gc(project: Project, { dryRun = false, olderThanMs, keep, maxByt
   const candidates = runs.map(candidate)
   const { reasons, bytes } = runsToKeep(candidates, { olderThanMs, keep, maxBytes }, Date.now())
   const removed = candidates.map(({ id }) => id).filter((id) => !reasons.has(id))
+  if (!dryRun && removed.length > 0) forgetPages(project)
   // Newest first, so that an interrupted gc leaves no replay without its recording.
   for (const id of dryRun ? [] : removed) removeRun(join(project.runs, id))
   return {

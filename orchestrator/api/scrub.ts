@@ -10,6 +10,7 @@ import { messageOf, misuse, OrcaError } from "../../spec/errors.ts"
 import { readManifest } from "../../spec/reader.ts"
 import { damaged } from "../../spec/run-files.ts"
 import { listComparisons } from "../store/comparisons.ts"
+import { forgetPages } from "../store/pages.ts"
 import type { Project } from "../store/project.ts"
 import { findRun, scanRuns } from "../store/runs.ts"
 import { readSigningKey } from "../store/signing-key.ts"
@@ -103,6 +104,7 @@ async function scrubFolder(project: Project, dir: string, patterns: RegExp[], op
       writeRedactions(target, added(readRedactions(dir), redactor.counts))
       sealRun(target, manifest, key)
       options.signal?.throwIfAborted()
+      forgetPages(project)
       swapInDraft(dir)
     }
     return { runId: manifest.id, changed, findings: cleaner.findings }

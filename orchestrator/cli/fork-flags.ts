@@ -43,7 +43,7 @@ export const forkFlags = {
 export function durationMs(text: string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?(ms|s|m|h)?$/i.exec(text.trim()) ?? []
   if (!amount) throw misuse(`--timeout takes a time such as 90s, 10m or 1h, and not "${text}".`)
-  return Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0)
+  return Math.round(Number(amount) * (UNIT_MS[unit.toLowerCase()] ?? 0))
 }
 
 function readToolResult(pair: string): [seq: string, text: string] {

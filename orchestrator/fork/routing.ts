@@ -38,7 +38,11 @@ function obstacleOn(route: string, facts: RoutingFacts): Obstacle | undefined {
       message: `${places}. Say which its key is for, with --upstream-${providerOf(route)} URL.`,
     }
   }
-  if (facts.hasLogin || !makerAt(url)) return undefined
+  const maker = makerAt(url)
+  const { keyEnv = "", url: gatewayUrl = "" } = facts.gateway ?? {}
+  if (maker?.keyEnv.includes(keyEnv) && makerAt(gatewayUrl) !== maker)
+    return { isKeyInDoubt: true, message: `${keyEnv} holds the gateway's key, which ${maker.title} must not get.` }
+  if (facts.hasLogin || !maker) return undefined
   const message = `${facts.agentTitle} has no key or login here. Give it one, or add a gateway with \`orca setup\`.`
   return { isKeyInDoubt: false, message }
 }

@@ -9,6 +9,7 @@ import type { Prices } from "../models/prices.ts"
 import { runCost, wasLive } from "./cost.ts"
 import { exchangesOf, hasFailed, isModelExchange, type ModelExchange } from "./exchanges.ts"
 import { editedTests } from "./findings.ts"
+import { turnsOf } from "./snapshots.ts"
 import { totalUsage } from "./summary.ts"
 
 const LONGEST_REASON = 400
@@ -64,6 +65,16 @@ function troubleIn({ events, manifest }: Run, turns: readonly ModelExchange[]): 
   return end.data.signal && !stop ? `The agent was ended by ${end.data.signal}.` : undefined
 }
 
+/** An agent that cannot reach its helper model may fail through no fault of the fork's. */
+function sideTroubleIn({ events }: Run): string | undefined {
+  const stoppedAt = eventsOf(events, "fork.stop")[0]?.clock ?? Infinity
+  const last = turnsOf(events).findLast(
+    ({ request: { data, clock } }) => data.served?.from !== "tape" && !data.served?.by?.isMain && clock < stoppedAt,
+  )
+  if (!last || !hasFailed(last)) return undefined
+  return `The agent's own call to ${last.request.data.model} failed: ${last.response?.data.error?.message ?? last.response?.data.status}`
+}
+
 function judge(run: Run, turns: readonly ModelExchange[]): Judgement {
   const trouble = troubleIn(run, turns)
   if (trouble) return error(trouble)
@@ -72,6 +83,8 @@ function judge(run: Run, turns: readonly ModelExchange[]): Judgement {
   if (verify && CANNOT_RUN.includes(verify.exitCode)) return error(`--verify could not run: ${lastLine(verify.output)}`)
   const exitCode = verify?.exitCode ?? run.manifest.exitCode
   if (exitCode === 0 && (verify || !stop)) return { verdict: "pass", reason: null }
+  const sideTrouble = sideTroubleIn(run)
+  if (sideTrouble) return error(sideTrouble)
   const outcome = verify?.timedOut
     ? "--verify timed out."
     : `${verify ? "--verify" : "The agent"} exited with ${exitCode}.`

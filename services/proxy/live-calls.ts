@@ -39,7 +39,9 @@ export class LiveCalls {
     const reading = exchange.reading?.model
     const model = reading && { name: reading.request.model, dialect: reading.dialect.name }
     const admission = await steering.call("admit", { route: incoming.route, model, isMain })
-    if (admission.refusal) return this.refuse(exchange, incoming, admission.refusal)
+    // Stamped after the stop that it may stem from.
+    if (admission.refusal)
+      return this.refuse({ ...exchange, stamp: this.parts.reporter.stamp() }, incoming, admission.refusal)
 
     const target = admission.target ?? { kind: "agent", model: model?.name ?? "" }
     const upstream = target.kind === "server" ? await this.#upstreamAt(target.url) : incoming.upstream

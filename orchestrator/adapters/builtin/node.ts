@@ -11,8 +11,12 @@ export const node = defineAdapter({
   login: ({ env }) => ({ isPresent: hasModelKey(env), files: [] }),
   prepare(context) {
     const { env, facts } = keysAsRecorded(context)
-    const preloaded = preload(context, { fetch: { inCommands: true }, exec: true })
+    const baseUrls = sdkBaseUrls(context)
+    // The Vercel AI SDK adds no /v1 to this variable, where Anthropic's own SDK does.
+    const anthropic = baseUrls.ANTHROPIC_BASE_URL ?? ""
+    const corrections = /\/anthropic$/.test(anthropic) ? { [`${anthropic}/messages`]: `${anthropic}/v1/messages` } : {}
+    const preloaded = preload(context, { fetch: { inCommands: true, corrections }, exec: true })
     const command = userCommand(context.args, "node -- node agent.js")
-    return { ...command, env: { ...context.shell?.env, ...env, ...sdkBaseUrls(context), ...preloaded }, facts }
+    return { ...command, env: { ...context.shell?.env, ...env, ...baseUrls, ...preloaded }, facts }
   },
 })

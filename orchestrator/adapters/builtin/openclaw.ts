@@ -19,7 +19,8 @@ import { ANTHROPIC, OPENAI, sdkBaseUrls } from "./providers.ts"
 function redirectedProviders(config: JsonObject, { env, redirect }: LaunchContext): JsonObject {
   const configured = asObject(asObject(config.models).providers)
   const usual: Record<string, string> = {
-    openai: env.OPENAI_BASE_URL || OPENAI,
+    // Without a key it may be using a ChatGPT login, which a base URL of ours would turn away from its backend.
+    ...(env.OPENAI_API_KEY && { openai: env.OPENAI_BASE_URL || OPENAI }),
     anthropic: env.ANTHROPIC_BASE_URL || ANTHROPIC,
   }
   const providers = Object.keys({ ...usual, ...configured }).flatMap((id) => {
@@ -59,13 +60,12 @@ export const openclaw = defineAdapter({
   title: "OpenClaw",
   binary: "openclaw",
   versions: ">=2026.9.6",
-  rules: {},
   async prepare(context) {
     const { env, home, shell } = context
     const path = env.OPENCLAW_CONFIG_PATH || join(env.OPENCLAW_STATE_DIR || join(home, ".openclaw"), "openclaw.json")
-    const providers = redirectedProviders(await readConfig(path), context)
-    const config = { ...(existsSync(path) && { $include: path }), models: { providers } }
     const keys = keysAsRecorded(context)
+    const providers = redirectedProviders(await readConfig(path), { ...context, env: { ...env, ...keys.env } })
+    const config = { ...(existsSync(path) && { $include: path }), models: { providers } }
     const agents = await standIns(context)
     return {
       command: "openclaw",

@@ -8,9 +8,11 @@ interface FetchTargets {
   /** Takes any other origin, encoded, and then the path. */
   readonly anyOrigin: string
   readonly inCommands: boolean
+  /** Whole URLs, each with the one to call in its place. */
+  readonly corrections: Readonly<Record<string, string>>
 }
 
-export function redirectFetch({ routes, anyOrigin, inCommands }: FetchTargets): void {
+export function redirectFetch({ routes, anyOrigin, inCommands, corrections }: FetchTargets): void {
   const original = globalThis.fetch
   if (!original || (process.env.ORCA_COMMAND && !inCommands)) return
   const modelInPath =
@@ -31,6 +33,7 @@ export function redirectFetch({ routes, anyOrigin, inCommands }: FetchTargets): 
   const redirecting = async (input: string | URL | Request, init?: RequestInit): Promise<Response> => {
     const request = input instanceof Request ? input : undefined
     const href = request?.url ?? String(input)
+    if (!request && corrections[href]) return original(corrections[href], init)
     const isPost = (init?.method ?? request?.method)?.toUpperCase() === "POST"
     if (!isPost || !/^https?:/.test(href) || href.startsWith(anyOrigin)) return original(input, init)
     const url = new URL(href)
@@ -57,7 +60,9 @@ const KNOWN = { "openai.direct": OPENAI, "anthropic.direct": ANTHROPIC, "gemini.
 
 export interface PreloadOptions {
   /** Sends model calls made with `fetch` through the proxy, each to its own origin. The agent sees no other URL. */
-  readonly fetch?: { readonly upstreams?: Readonly<Record<string, string>>; readonly inCommands?: boolean }
+  readonly fetch?: Partial<Pick<FetchTargets, "inCommands" | "corrections">> & {
+    readonly upstreams?: Readonly<Record<string, string>>
+  }
   /** Records commands that are started with `child_process.exec`. */
   readonly exec?: boolean
 }
@@ -71,6 +76,7 @@ export function preload(context: LaunchContext, { fetch, exec }: PreloadOptions)
     ]),
     anyOrigin: context.redirectAnyOrigin(),
     inCommands: fetch.inCommands ?? false,
+    corrections: fetch.corrections ?? {},
   }
   const code = [
     targets && `;(${redirectFetch})(${JSON.stringify(targets)})`,

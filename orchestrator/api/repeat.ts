@@ -56,6 +56,12 @@ function recordedStdin({ events, manifest }: Run, renames: Renames): StdinSource
   return Buffer.concat(inputs)
 }
 
+/** A resumed agent goes back to the folder that its transcript names, which must not be the user's. */
+function recordedState({ events }: Run, renames: Renames): SessionPlan["state"] {
+  const [event] = eventsOf(events, "run.state")
+  return event && JSON.parse(renames.toLive(JSON.stringify(event.data.state)))
+}
+
 /** The workspace lasts as long as the scope. The plan is a replay's, for the caller to amend and run. */
 export const prepareRepeat = Effect.fnUntraced(function* (
   project: Project,
@@ -109,7 +115,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     adapter,
     program: agent.program && locateCommand(agent.program, project, project.env),
     artifacts,
-    state: eventsOf(recorded.events, "run.state")[0]?.data.state,
+    state: recordedState(recorded, projectRenames),
     args: prompting.args.map((arg) => projectRenames.toLive(arg)),
     env: withRecordedEnv(project.env, agent.env, adapter),
     io: agentIo(options, lines ? Buffer.from(projectRenames.toLive(lines)) : recordedStdin(recorded, projectRenames)),

@@ -114,7 +114,7 @@ export async function cleanSnapshots(job: SnapshotJob): Promise<ReadonlyMap<stri
       return oid
     }
     if (first) await trees.object("tree", first, "")
-    pack?.finish()
+    await pack?.finish()
   } finally {
     pack?.close()
   }

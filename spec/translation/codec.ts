@@ -87,7 +87,7 @@ export interface Codec {
   lastDeltas?(response: ModelResponse): Delta[]
 
   /** Whether the agent's own body suits that model with small changes, which keeps what translation would drop. */
-  canAdapt(from: string, to: string): boolean
+  canAdapt(request: ModelRequest, to: string): boolean
   adapt(body: JsonObject, adaptation: Adaptation): JsonObject
   adaptHeaders?(headers: Headers, model: string): Record<string, string | undefined>
   /** The signed or encrypted reasoning in one object of a response, if it holds any. */

@@ -128,7 +128,7 @@ export function translate(
 
   const codec = CODECS[target.dialect]
   const job = { agent, request, target, signer: new Signer(target, isSameModel), losses: new Set<string>() }
-  const keepsBody = isSameModel || (isSameDialect && codec.canAdapt(request.model, target.model))
+  const keepsBody = isSameModel || (isSameDialect && codec.canAdapt(request, target.model))
   const rewritten = keepsBody ? adapted(job, isSameModel) : translated(job)
   const endpoint = codec.endpoint(target.model, request.stream)
   return {

@@ -27,6 +27,6 @@ export const chat: Codec = {
   // The pieces of parallel calls can be interleaved, and nothing marks the end of one.
   lastDeltas: ({ parts }) => partsOfType(parts, "tool_call"),
   // Each host that copies this API has fields of its own, and refuses those of the others.
-  canAdapt: (from, to) => gptTraits(from).isOpenAi && gptTraits(to).isOpenAi,
+  canAdapt: ({ model }, to) => gptTraits(model).isOpenAi && gptTraits(to).isOpenAi,
   adapt: (body, { model, losses }) => fitted(body, model, losses),
 }

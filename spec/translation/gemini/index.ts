@@ -1,4 +1,4 @@
-import { partsOf, readModelParts } from "../../dialects/gemini/parts.ts"
+import { camelCased, partsOf, readModelParts } from "../../dialects/gemini/parts.ts"
 import { firstCandidate, unwrapped } from "../../dialects/gemini/response.ts"
 import { asObject } from "../../json.ts"
 import type { Codec, Delta } from "../codec.ts"
@@ -7,7 +7,7 @@ import { adapt } from "./adapt.ts"
 import { editor } from "./edit.ts"
 import { errorBody, GeminiEncoder } from "./encode.ts"
 import { readSettings } from "./settings.ts"
-import { write } from "./write.ts"
+import { takesJsonMode, write } from "./write.ts"
 
 export const gemini: Codec = {
   editor,
@@ -21,7 +21,8 @@ export const gemini: Codec = {
     readModelParts(partsOf(asObject(firstCandidate(unwrapped(chunk)).content)), 0).flatMap((part): Delta[] =>
       part.type === "tool_call" ? [{ type: "reasoning-end", signature: part.signature }, part] : [part],
     ),
-  canAdapt: () => true,
+  canAdapt: ({ tools, params }, to) =>
+    takesJsonMode(to, tools) || camelCased(params.generationConfig).responseMimeType !== "application/json",
   adapt,
   signatureOf: (part) => part.thoughtSignature,
 }

@@ -16,6 +16,10 @@ import { outputLimit, thinkingFor, withFirstCallSigned } from "./adapt.ts"
 const MODES = { auto: "AUTO", none: "NONE", required: "ANY" }
 const MOST_STOP_SEQUENCES = 5
 
+/** Before Gemini 3, JSON mode and tools exclude each other. */
+export const takesJsonMode = (model: string, tools: readonly unknown[]): boolean =>
+  tools.length === 0 || geminiVersion(model) >= 300
+
 function writeBlock(block: Block, losses: Losses): JsonObject {
   if (block.type === "text") return { text: asUserText(block, losses) }
   const { mediaType: mimeType, data, url } = block
@@ -46,8 +50,7 @@ function writeUser({ results, blocks }: UserTurn, losses: Losses): JsonObject[] 
 
 export function write({ system, turns, tools, settings }: Portable, model: string, losses: Losses): JsonObject {
   const { toolChoice, allowedTools, outputSchema, stop } = settings
-  // Before Gemini 3, JSON mode and tools exclude each other.
-  const isJsonMode = outputSchema !== undefined && (tools.length === 0 || geminiVersion(model) >= 300)
+  const isJsonMode = outputSchema !== undefined && takesJsonMode(model, tools)
   const instructed = outputSchema && !isJsonMode ? [jsonInstruction(outputSchema)] : []
   if (instructed.length > 0) losses.add("the enforcement of JSON output")
   if (settings.oneCallAtATime) losses.add("the limit of one tool call at a time")

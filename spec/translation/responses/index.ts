@@ -25,7 +25,7 @@ export const responses: Codec = {
   write,
   decoder,
   // A model no older than the agent's has every kind of tool that the request can hold.
-  canAdapt: (from, to) =>
+  canAdapt: ({ model: from }, to) =>
     gptTraits(from).isOpenAi &&
     gptTraits(to).isOpenAi &&
     gptTraits(to).version >= Math.min(gptTraits(from).version, NEWEST_TOOLS),

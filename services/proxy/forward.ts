@@ -15,7 +15,8 @@ export interface Outgoing {
 
 /** Turns a response into another as it streams. */
 export interface Conversion {
-  readonly status: number
+  /** Settled once it has given its first bytes, or ended. */
+  status(): number
   readonly headers: Readonly<Record<string, string>>
   push(chunk: Buffer): Buffer
   end(): Buffer
@@ -53,16 +54,23 @@ export function forward(forwarding: Forwarding): void {
   const relay = (incoming: IncomingMessage): void => {
     if (hasEnded) return
     const conversion = convert?.(incoming.statusCode ?? 502, incoming.headers)
-    answer.status = conversion?.status ?? incoming.statusCode ?? 502
+    answer.status = incoming.statusCode ?? 502
     answer.headers = conversion?.headers ?? incoming.headers
-    if (conversion) response.writeHead(answer.status, conversion.headers)
-    else response.writeHead(answer.status, incoming.statusMessage, endToEndHeaders(incoming.rawHeaders))
-    if (incoming.readableLength === 0) response.flushHeaders()
+    if (!conversion) {
+      response.writeHead(answer.status, incoming.statusMessage, endToEndHeaders(incoming.rawHeaders))
+      if (incoming.readableLength === 0) response.flushHeaders()
+    }
+    const writeConvertedHead = (): void => {
+      if (!conversion || response.headersSent) return
+      answer.status = conversion.status()
+      response.writeHead(answer.status, conversion.headers)
+    }
     const finish = (): void => {
       // What arrived before the connection dropped is still in the buffer.
       for (let chunk = incoming.read(); chunk !== null; chunk = incoming.read()) pass(chunk)
       if (incoming.complete) {
         if (conversion) write(conversion.end())
+        writeConvertedHead()
         response.end()
         end("complete")
       } else {
@@ -72,6 +80,7 @@ export function forward(forwarding: Forwarding): void {
     }
     const write = (chunk: Buffer): void => {
       if (chunk.length === 0) return
+      writeConvertedHead()
       answer.add(chunk)
       response.write(chunk)
     }

@@ -86,7 +86,7 @@ export class Rerouting {
       /^(retry-after|x-should-retry)/.test(name),
     )
     return {
-      status: response.status,
+      status: () => response.status,
       headers: { ...Object.fromEntries(backOff), "content-type": response.contentType },
       push: (chunk) => {
         this.#heard.add(chunk)

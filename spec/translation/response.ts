@@ -13,6 +13,7 @@ import type { Signer } from "./signatures.ts"
 import type { Toolbox } from "./tools.ts"
 
 export interface ResponseTranslator {
+  /** It can change until the first bytes have been returned: a 200 may turn out to hold an error. */
   readonly status: number
   readonly contentType: string
   /** Takes decompressed bytes, cut anywhere, and returns what the agent can have so far. */
@@ -61,14 +62,23 @@ export function translateResponse(job: ResponseJob): ResponseTranslator {
   }
   const parser = createParser({ onEvent: ({ data }) => take(decode(asObject(parseJson(data)))) })
 
+  // Only Anthropic's clients know its 529.
+  let agentStatus = status === 529 ? 503 : status
+  const refuse = (failure: Failure): string => {
+    agentStatus = failure.status
+    return JSON.stringify(agent.codec.errorBody(failure))
+  }
+
   const finish = (): string => {
     const response = model.dialect.readResponse(body)
-    if (hasFailed) return JSON.stringify(agent.codec.errorBody(failureOf(status, response, body)))
+    if (hasFailed) return refuse(failureOf(agentStatus, response, body))
     if (isEventStream(body)) parser.feed("\n\n")
     else take(response.parts.flatMap(deltasOf))
-    if (response.error || !response.complete) {
-      const failure = failureOf(500, response, response.error ? "" : "The model's response broke off before its end.")
-      return streams ? frames + encoder.fail(failure) : JSON.stringify(agent.codec.errorBody(failure))
+    const isEmpty = response.parts.length === 0 && !response.stop
+    if (response.error || !response.complete || isEmpty) {
+      const why = response.complete ? "holds no answer" : "broke off before its end"
+      const failure = failureOf(502, response, `The model's response ${why}.`)
+      return streams ? frames + encoder.fail(failure) : refuse(failure)
     }
     if (isEventStream(body)) take(model.codec.lastDeltas?.(response) ?? [])
     const last = forwarder.finish(response.stop)
@@ -79,8 +89,9 @@ export function translateResponse(job: ResponseJob): ResponseTranslator {
   }
 
   return {
-    // Only Anthropic's clients know its 529.
-    status: status === 529 ? 503 : status,
+    get status() {
+      return agentStatus
+    },
     contentType: streams ? "text/event-stream" : "application/json",
     dropped: forwarder.dropped,
     push(chunk) {

@@ -37,7 +37,9 @@ function readToolCall(call: JsonObject): Part {
 function readAssistantParts(message: JsonObject): Part[] {
   const reasoning = asString(message.reasoning_content) || asString(message.reasoning)
   // Snowflake fills the fields that it does not use with empty values.
-  const calls = asObject(message.function_call).name ? [{ function: message.function_call }] : asArray(message.tool_calls)
+  const calls = asObject(message.function_call).name
+    ? [{ function: message.function_call }]
+    : asArray(message.tool_calls)
   return [
     ...(reasoning ? [{ type: "reasoning", text: reasoning } as const] : []),
     ...readContent(message.content),

@@ -10,6 +10,7 @@ import { mcpMisses } from "./mcp.ts"
 import { isRetrieval, type RetrievalReport, retrievalReport } from "./retrieval.ts"
 import { settledSnapshots, snapshotAt } from "./snapshots.ts"
 import { playableExchanges } from "./tape.ts"
+import { hasParallelWorkers } from "./workers.ts"
 
 const MOST_FILE_DETAILS = 50
 
@@ -54,7 +55,9 @@ const fileDetail = (kind: ReplayDetail["kind"], when: string, file: FileDifferen
 function gradeServed(recorded: Run, live: Run, rules: MatchRules, pairs: readonly (readonly [Exchange, Exchange])[]) {
   const grader = new Grader(recorded, live, rules)
   const files = new FileCheck(recorded, live)
-  const snapshots = [settledSnapshots(recorded.events), settledSnapshots(live.events)] as const
+  const snapshots = hasParallelWorkers(recorded)
+    ? []
+    : [settledSnapshots(recorded.events), settledSnapshots(live.events)]
   const unbound = groupBy(
     eventsOf(live.events, "replay.note").filter(({ data }) => data.kind === "unbound"),
     causeOf,
@@ -69,7 +72,7 @@ function gradeServed(recorded: Run, live: Run, rules: MatchRules, pairs: readonl
   for (const [before, after] of pairs) {
     const { seq, id } = before.request
     const { grade, differences } = grader.grade(before, after)
-    const [recordedTree, liveTree] = [snapshots[0].get(id)?.data.tree, snapshots[1].get(after.request.id)?.data.tree]
+    const [recordedTree, liveTree] = [snapshots[0]?.get(id)?.data.tree, snapshots[1]?.get(after.request.id)?.data.tree]
     const changedFiles = recordedTree && liveTree ? files.differences(recordedTree, liveTree) : []
     const notes = unbound.get(after.request.id) ?? []
     for (const { what, diff } of differences)

@@ -1,0 +1,57 @@
+// The 200-turn session against a model behind TLS, decrypted and recorded by orca and by mitmproxy.
+import { equal } from "node:assert/strict"
+import { writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { createAuthority, issueCertificate } from "../../services/lib/tls/certificates.ts"
+import { median, sideBySide } from "../lib/measure.ts"
+import type { Suite } from "../lib/report.ts"
+import { Scratch } from "../lib/scratch.ts"
+import { fixtureProgram, serve, startMitmproxy, startModel } from "../lib/servers.ts"
+import { baseUrls, callsServed, clientCommand, type Timings, timingsIn } from "../lib/session.ts"
+
+const TURNS = 200
+const THINK_MS = 20
+
+export default (async (report) => {
+  await using scratch = new Scratch()
+  await using model = await startModel(scratch, THINK_MS)
+  const authority = await createAuthority("bench")
+  const { certificate, key } = await issueCertificate(authority, "127.0.0.1")
+  const roots = join(scratch.base, "roots.pem")
+  writeFileSync(roots, authority.certificate)
+  const frontOn = (port: string): string[] => [...fixtureProgram("load/tls-front.js"), port, new URL(model.url).port]
+  await using front = await serve(scratch, frontOn, { CERT: certificate, KEY: key })
+
+  const client = clientCommand({ dialect: "anthropic", turns: TURNS })
+  const env = { ...baseUrls(front.url.replace("http:", "https:")), NODE_EXTRA_CA_CERTS: roots }
+  let direct: Timings
+  const addedMs = async (output: string): Promise<number> => {
+    equal(await callsServed(model), TURNS, "Every call must reach the model.")
+    return median(timingsIn(output).callMs.map((ms, turn) => ms - (direct.callMs[turn] ?? 0)))
+  }
+  const { orca, mitmproxy } = await sideBySide(3, {
+    async direct() {
+      const output = await scratch.run(client, env)
+      direct = timingsIn(output)
+      return addedMs(output)
+    },
+    orca: async () =>
+      addedMs(
+        await scratch.orca(["record", "exec", "--tls-intercept", "--tls-hosts", "127.0.0.1", "--", ...client], env),
+      ),
+    async mitmproxy() {
+      const args = ["--set", `ssl_verify_upstream_trusted_ca=${roots}`, "-w", join(scratch.base, "flows")]
+      await using proxy = await startMitmproxy(scratch, args)
+      const itsRoot = join(scratch.base, "home/.mitmproxy/mitmproxy-ca-cert.pem")
+      return await addedMs(await scratch.run(client, { ...env, HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: itsRoot }))
+    },
+  })
+  equal(JSON.parse(await scratch.orca(["events", "--json", "--type", "model.response"])).length, TURNS)
+  report({
+    work: "Latency added to a call, through TLS interception",
+    unit: "ms",
+    orca,
+    baselines: { mitmproxy },
+    atMost: 0.5,
+  })
+}) satisfies Suite

@@ -16,14 +16,14 @@ export default (async (report) => {
   await using scratch = new Scratch()
   await using model = await startModel(scratch, THINK_MS)
   const authority = await createAuthority("bench")
-  const { certificate, key } = await issueCertificate(authority, "127.0.0.1")
+  const { certificate, key } = await issueCertificate(authority, "localhost")
   const roots = join(scratch.base, "roots.pem")
   writeFileSync(roots, authority.certificate)
   const frontOn = (port: string): string[] => [...fixtureProgram("load/tls-front.js"), port, new URL(model.url).port]
   await using front = await serve(scratch, frontOn, { CERT: certificate, KEY: key })
 
   const client = clientCommand({ dialect: "anthropic", turns: TURNS })
-  const env = { ...baseUrls(front.url.replace("http:", "https:")), NODE_EXTRA_CA_CERTS: roots }
+  const env = { ...baseUrls(`https://localhost:${new URL(front.url).port}`), NODE_EXTRA_CA_CERTS: roots }
   let direct: Timings
   const addedMs = async (output: string): Promise<number> => {
     equal(await callsServed(model), TURNS, "Every call must reach the model.")
@@ -37,7 +37,7 @@ export default (async (report) => {
     },
     orca: async () =>
       addedMs(
-        await scratch.orca(["record", "exec", "--tls-intercept", "--tls-hosts", "127.0.0.1", "--", ...client], env),
+        await scratch.orca(["record", "exec", "--tls-intercept", "--tls-hosts", "localhost", "--", ...client], env),
       ),
     async mitmproxy() {
       const args = ["--set", `ssl_verify_upstream_trusted_ca=${roots}`, "-w", join(scratch.base, "flows")]

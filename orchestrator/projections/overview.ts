@@ -74,6 +74,8 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
     }
     if (isEvent(event, "fs.change") && notByAgent.has(event.id))
       return shown(event, { detail: joined(describe(event).detail, "by no step of the agent") })
+    // A client tries the newer greeting first, and an older server turns it down.
+    if (byId.get(causeOf(event))?.data.method === "server/discover") return undefined
     if (isEvent(event, "mcp.request")) return event.data.tool ? shown(event) : undefined
     if (isEvent(event, "model.request", "http.request") && event.data.housekeeping) return undefined
     if (isEvent(event, "http.request")) return shown(event, {}, event.data.retrieval)

@@ -28,9 +28,14 @@ function captureWarnings({ events, manifest }: Run): string[] {
   const first = calls[0]
   if (!first) {
     if (manifest.status === "recording") return []
-    const cause = manifest.exitCode
-      ? `It exited with ${manifest.exitCode}, perhaps before its first call: check its output and its login.`
-      : "If it did call a model, it ignored orca's base URL: its own config or source probably names another."
+    const tunnelled = eventsOf(events, "net.tunnel")[0]?.data.host
+    const cause = tunnelled
+      ? `It did connect to ${tunnelled}, which was not decrypted. If that serves its model, add --tls-hosts '+${tunnelled}'.`
+      : manifest.exitCode
+        ? `It exited with ${manifest.exitCode}, perhaps before its first call: check its output and its login.`
+        : manifest.tlsHosts
+          ? "If it did call a model, it ignored HTTPS_PROXY."
+          : "If it did call a model, it ignored orca's base URL: its own config or source probably names another. Try --tls-intercept."
     return [`NOTHING WAS CAPTURED: the agent made no model call through orca. ${cause}`]
   }
   if (calls.every(hasFailed)) {

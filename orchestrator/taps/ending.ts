@@ -1,5 +1,6 @@
 // When a session is over, if that is not simply when its agent exits.
 import * as Effect from "effect/Effect"
+import type { Manifest } from "../../spec/manifest.ts"
 import type { TlsConfig } from "../../spec/tls.ts"
 import { attempt } from "../attempt.ts"
 import type { AgentExit } from "../session/agent.ts"
@@ -10,9 +11,17 @@ import { outliveDescendants } from "./descendants.ts"
 
 const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const
 
+const replayPatienceMs = ({ startedAt, endedAt = startedAt }: Manifest): number =>
+  30_000 + 2 * Math.max(0, Date.parse(endedAt) - Date.parse(startedAt) || 0)
+
 /** Ctrl-C ends the wait, and the run is then sealed as usual. What is still running is the user's, and is left alone. */
-async function awaitDescendants({ runId, io, stop }: SessionPlan, interrupted: AbortSignal): Promise<void> {
+async function awaitDescendants(
+  { runId, io, stop, mode, playing }: SessionPlan,
+  interrupted: AbortSignal,
+): Promise<void> {
   const byUser = new AbortController()
+  // A person may have ended the recording's wait, and nobody is there to end its replay's.
+  const overdue = mode === "replay" && playing ? AbortSignal.timeout(replayPatienceMs(playing.recorded)) : []
   const onWait = (count: number): void => {
     const what = count === 1 ? "1 process that it started is" : `${count} processes that it started are`
     if (io.output !== "none")
@@ -20,7 +29,7 @@ async function awaitDescendants({ runId, io, stop }: SessionPlan, interrupted: A
   }
   const giveBack = io.signals ? takeSignals(ENDING_SIGNALS, () => byUser.abort()) : undefined
   try {
-    await outliveDescendants(runId, AbortSignal.any([byUser.signal, interrupted, ...(stop ? [stop] : [])]), onWait)
+    await outliveDescendants(runId, AbortSignal.any([byUser.signal, interrupted, stop ?? [], overdue].flat()), onWait)
   } finally {
     giveBack?.()
   }

@@ -23,9 +23,9 @@ export interface McpSetting {
 
 const LOGIN_PROBE_MS = 2000
 
-/** `${NAME}` and `${NAME:-default}`, as Claude Code reads them. */
+/** `${NAME}` and `${NAME:-default}`, as Claude Code reads them, and `{env:NAME}` as opencode does. */
 const expand = (text: string, env: Environment): string =>
-  text.replace(/\$\{(?:env:)?(\w+)(?::-([^}]*))?\}/g, (whole, name, fallback) => env[name] || (fallback ?? whole))
+  text.replace(/(?:\$?\{env:|\$\{)(\w+)(?::-([^}]*))?\}/g, (whole, name, fallback) => env[name] || (fallback ?? whole))
 
 const expandAll = (values: unknown, env: Environment): Record<string, string> =>
   Object.fromEntries(Object.entries(asObject(values)).map(([name, value]) => [name, expand(String(value), env)]))
@@ -34,8 +34,13 @@ const expandAll = (values: unknown, env: Environment): Record<string, string> =>
 async function asksForLogin({ url = "", headers }: McpRemote): Promise<boolean> {
   if (!url.startsWith("https:")) return false
   const { openRemote } = await import("../../services/lib/mcp-remote.ts")
-  const send = await openRemote({ server: "", url, headers })
-  const request = send?.("POST", ["content-type", "application/json", "accept", "application/json, text/event-stream"])
+  const endpoint = await openRemote({ server: "", url, headers })
+  const request = endpoint?.request("POST", [
+    "content-type",
+    "application/json",
+    "accept",
+    "application/json, text/event-stream",
+  ])
   if (!request) return false
   let status: number | undefined
   const answered = once(request.end('{"jsonrpc":"2.0","id":0,"method":"ping"}'), "response").then(([response]) => {
@@ -74,14 +79,16 @@ export class McpRoutes implements McpHooks {
   }
 
   #stdio(name: string, server: JsonObject, bare: boolean): JsonObject | undefined {
-    const { launchDir, recorded, file, env } = this.setting
+    const { launchDir, recorded, given, file, env } = this.setting
     if (server.type !== undefined && server.type !== "stdio") return undefined
     if (typeof server.command !== "string" && !recorded?.[name]) return undefined
     const command = server.command === undefined ? [] : [server.command, ...asArray(server.args)].map(String)
     const own = expandAll(server.env, env)
     Object.assign(this.settings, own)
     // The server's NODE_OPTIONS are not for the relay, which is a Node program too.
-    const held = bare ? own : own.NODE_OPTIONS ? { NODE_OPTIONS: own.NODE_OPTIONS } : {}
+    const notForRelay = own.NODE_OPTIONS ? { NODE_OPTIONS: own.NODE_OPTIONS } : undefined
+    // An agent that is given a bare entry goes on setting the variables of its own config.
+    const held = (bare ? name in given && own : notForRelay) || {}
     const isPlaying = recorded !== undefined
     const relay: RelayFile = { server: name, launchDir, isPlaying, env: held, ...(bare && { command }) }
     const path = file(`mcp/${Object.keys(this.transports).length}.json`, JSON.stringify(relay))

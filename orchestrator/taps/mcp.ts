@@ -1,6 +1,7 @@
 // The MCP layer's part in a session: the rewritten config, and what the tee is told.
 import { existsSync } from "node:fs"
 import { basename, join, resolve } from "node:path"
+import { misuse } from "../../spec/errors.ts"
 import type { JsonObject } from "../../spec/json.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { Renames } from "../../spec/matching/renames.ts"
@@ -16,8 +17,8 @@ export const CONFIG_VARIABLE = "MCP_CONFIG_PATH"
 
 export interface McpTap {
   readonly routes: McpRoutes
-  /** Gives the copy of `--mcp-config` to an agent whose adapter did not take the servers. */
-  handOver(launch: Launch): Promise<Launch>
+  /** Gives the copy of `--mcp-config` to an agent whose adapter did not take the servers. `agent` names a known one. */
+  handOver(launch: Launch, agent?: string): Promise<Launch>
   config(): McpteeConfig
   stored(): Manifest["mcp"]
 }
@@ -40,7 +41,7 @@ export async function openMcp(plan: McpPlan, choice: NonNullable<TapChoices["mcp
 
   return {
     routes,
-    async handOver(launch) {
+    async handOver(launch, agent) {
       if (!path || routes.wasAsked) return launch
       const copy = file(`mcp/config/${basename(path)}`, JSON.stringify({ ...document, [key]: await routes.tee({}) }))
       const isOriginal = (text = ""): boolean => text !== "" && resolve(plan.place.cwd, text) === path
@@ -50,7 +51,13 @@ export async function openMcp(plan: McpPlan, choice: NonNullable<TapChoices["mcp
       }
       const naming = [CONFIG_VARIABLE, ...Object.keys(launch.env).filter((name) => isOriginal(launch.env[name]))]
       const swapped = Object.fromEntries(naming.map((name) => [name, copy]))
-      return { ...launch, args: launch.args.map(swapArg), env: { ...launch.env, ...swapped } }
+      const args = launch.args.map(swapArg)
+      // A known agent does not read our variable.
+      if (agent && naming.length === 1 && !args.some((arg) => arg.endsWith(copy)))
+        throw misuse(
+          `orca cannot give ${agent} an MCP config. Name ${basename(path)} in the agent's own arguments too.`,
+        )
+      return { ...launch, args, env: { ...launch.env, ...swapped } }
     },
     config: () => ({ port: routes.port, secret, remotes: routes.remotes, tape }),
     stored: () =>

@@ -46,7 +46,7 @@ export const openTaps = Effect.fnUntraced(function* (
 
   const startMcp = Effect.fnUntraced(function* (launch: Launch) {
     if (!mcp) return launch
-    const handed = yield* attempt(() => mcp.handOver(launch))
+    const handed = yield* attempt(() => mcp.handOver(launch, plan.adapter.binary))
     for (const [server, why] of mcp.routes.skipped)
       reporter.report("mcp.note", { server, kind: "skipped", message: `It is not recorded, because ${why}.` })
     // Most runs have no server, and so no process for the tee.

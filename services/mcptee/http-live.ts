@@ -4,15 +4,15 @@ import { messageOf } from "../../spec/errors.ts"
 import type { JsonObject } from "../../spec/json.ts"
 import { readRpc } from "../../spec/mcp.ts"
 import { endToEndHeaders } from "../lib/http.ts"
-import type { SendToRemote } from "../lib/mcp-remote.ts"
+import type { Endpoint } from "../lib/mcp-remote.ts"
 import { onMessages } from "./http-messages.ts"
 import type { Journal } from "./journal.ts"
 
 const BAD_GATEWAY = 502
 
-export function passOn(send: SendToRemote, journal: Journal, request: IncomingMessage, response: ServerResponse): void {
+export function passOn(endpoint: Endpoint, journal: Journal, request: IncomingMessage, response: ServerResponse): void {
   let about: JsonObject | undefined
-  const outgoing = send(request.method ?? "POST", endToEndHeaders(request.rawHeaders))
+  const outgoing = endpoint.request(request.method ?? "POST", endToEndHeaders(request.rawHeaders))
   request.pipe(outgoing)
   onMessages(request, (text) => {
     about = readRpc(text)?.[0]?.body
@@ -20,7 +20,11 @@ export function passOn(send: SendToRemote, journal: Journal, request: IncomingMe
   })
   outgoing.on("response", (incoming) => {
     const code = incoming.statusCode ?? BAD_GATEWAY
-    response.writeHead(code, incoming.statusMessage, endToEndHeaders(incoming.rawHeaders))
+    // The agent is sent back to us, or it would go on without the tee.
+    const headers = endpoint.follows(incoming)
+      ? { ...incoming.headers, location: request.url }
+      : endToEndHeaders(incoming.rawHeaders)
+    response.writeHead(code, incoming.statusMessage, headers)
     if (incoming.readableLength === 0) response.flushHeaders()
     incoming.on("error", () => response.destroy()).pipe(response)
     // A server may decline the GET that opens a stream, and the DELETE that ends a session.

@@ -4,7 +4,7 @@ import type { IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import { asObject, asString, type JsonObject, parseJson } from "../../spec/json.ts"
 import { type Routing, readRpc } from "../../spec/mcp.ts"
-import type { SendToRemote } from "../lib/mcp-remote.ts"
+import { type Endpoint, isRedirect } from "../lib/mcp-remote.ts"
 import { onMessages } from "./http-messages.ts"
 import type { Journal } from "./journal.ts"
 import type { Switchboard } from "./switchboard.ts"
@@ -29,7 +29,7 @@ export class PlayedRemote {
   constructor(
     private readonly switchboard: Switchboard,
     private readonly journal: Journal,
-    private readonly send: SendToRemote | undefined,
+    private readonly endpoint: Endpoint | undefined,
   ) {}
 
   handle(request: IncomingMessage, response: ServerResponse): void {
@@ -72,8 +72,9 @@ export class PlayedRemote {
     this.journal.note("http", text, { code, about })
     // When it was our own set-up that failed, the requests that wait behind it fail with it.
     const own = this.#waiting.get(about.id)
-    for (const { response } of own ? [own] : "id" in about ? this.#waiting.values() : []) {
+    for (const { request, response } of own ? [own] : "id" in about ? this.#waiting.values() : []) {
       if (response.headersSent) response.destroy()
+      else if (isRedirect(code)) response.writeHead(code, { location: request.url }).end()
       else response.writeHead(code, { "content-type": parseJson(text) ? "application/json" : "text/plain" }).end(text)
     }
     if (!own) this.switchboard.setUpFailed()
@@ -96,10 +97,11 @@ export class PlayedRemote {
         this.#fail(body, 502, `orca could not reach the server: ${why}`)
         next()
       }
-      if (!this.send) return unreachable("no config names it any more.")
-      const outgoing = this.send("POST", this.#headersFor(body))
+      if (!this.endpoint) return unreachable("no config names it any more.")
+      const outgoing = this.endpoint.request("POST", this.#headersFor(body))
       outgoing.on("error", (error) => unreachable(messageOf(error)))
       outgoing.on("response", (incoming) => {
+        if (this.endpoint?.follows(incoming.resume())) return next(this.#post(text))
         const status = incoming.statusCode ?? 502
         this.#session = asString(incoming.headers[SESSION]) ?? this.#session
         incoming.on("error", (error) => unreachable(messageOf(error)))

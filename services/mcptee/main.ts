@@ -39,9 +39,9 @@ function connector(tape: McpTape | undefined, { reporter, launchDir }: Worker): 
 }
 
 async function remoteListener(remote: McpRemote, { journal, switchboard }: Connection): Promise<RequestListener> {
-  const send = await openRemote(remote)
-  if (!switchboard && send) return (request, response) => passOn(send, journal, request, response)
-  const played = switchboard && new PlayedRemote(switchboard, journal, send)
+  const endpoint = await openRemote(remote)
+  if (!switchboard && endpoint) return (request, response) => passOn(endpoint, journal, request, response)
+  const played = switchboard && new PlayedRemote(switchboard, journal, endpoint)
   return (request, response) => (played ? played.handle(request, response) : response.writeHead(404).end())
 }
 

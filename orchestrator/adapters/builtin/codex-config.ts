@@ -1,5 +1,6 @@
 import { join } from "node:path"
 import {
+  asObject,
   type JsonObject,
   type LaunchContext,
   mergeConfig,
@@ -30,6 +31,12 @@ async function parseOverride(override: string): Promise<JsonObject> {
     .reduceRight((inner, name) => ({ [name]: inner }), value) as JsonObject
 }
 
+/** Codex reads a project's config only once the user has trusted the project. */
+async function projectServers({ root }: LaunchContext, { projects }: JsonObject): Promise<JsonObject> {
+  if (asObject(asObject(projects)[root]).trust_level !== "trusted") return {}
+  return { mcp_servers: asObject((await readConfig(join(root, ".codex", "config.toml"))).mcp_servers) }
+}
+
 export async function readCodexConfig(context: LaunchContext): Promise<CodexConfig> {
   const { values: overrides, rest: args } = takeFlag(context.args, "-c", "--config")
   const profile = takeFlag(args, "-p", "--profile").values.at(-1)
@@ -38,6 +45,7 @@ export async function readCodexConfig(context: LaunchContext): Promise<CodexConf
     ...(args.includes("--ignore-user-config") ? [] : [join(codexHome(context), "config.toml")]),
     ...(profile ? [join(codexHome(context), `${profile}.config.toml`)] : []),
   ]
-  const layers = await Promise.all([...weakestFirst.map(readConfig), ...overrides.map(parseOverride)])
-  return { args, overrides, config: mergeConfig(...layers) }
+  const own = mergeConfig(...(await Promise.all(weakestFirst.map(readConfig))))
+  const stronger = await Promise.all([projectServers(context, own), ...overrides.map(parseOverride)])
+  return { args, overrides, config: mergeConfig(own, ...stronger) }
 }

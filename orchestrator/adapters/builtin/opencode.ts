@@ -14,6 +14,7 @@ import {
 } from "../../../spec/plugin.ts"
 import { runSubcommand } from "./headless.ts"
 import { hooksWithShell } from "./login-shell.ts"
+import { teedMcp } from "./opencode-mcp.ts"
 import { ANTHROPIC, GEMINI, OPENAI } from "./providers.ts"
 
 const CONFIG_NAMES = ["opencode.json", "opencode.jsonc"]
@@ -100,7 +101,9 @@ export const opencode = defineAdapter({
       return [id, { options: { baseURL } }]
     })
     // The config beats the variables, and this config beats the files.
-    const content = JSON.stringify(mergeConfig(inline, { provider: Object.fromEntries(providers) }))
+    const content = JSON.stringify(
+      mergeConfig(inline, { provider: Object.fromEntries(providers) }, await teedMcp(context, config)),
+    )
     return {
       command: "opencode",
       args: context.args,

@@ -46,7 +46,8 @@ def before(cls: type, method: str, act: Callable[..., None]) -> None:
 
 def watch_spans(spans: Any) -> None:
     """Through the spans themselves, and not a trace processor: programs replace those, or turn tracing off."""
-    within: dict[int, tuple[str | None, str | None]] = {}  # By open span: the agent that it is or is in, and its parent.
+    # By open span: the agent that it is or is inside, and the one around that.
+    within: dict[int, tuple[str | None, str | None]] = {}
     errors: dict[int, str] = {}
 
     def start(span: Any, *_: object) -> None:

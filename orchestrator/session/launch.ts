@@ -1,5 +1,6 @@
 // Asks the adapter how to start its agent.
-import { join } from "node:path"
+import { existsSync } from "node:fs"
+import { join, resolve } from "node:path"
 import { installShellHooks } from "../../services/lib/shell/hook-files.ts"
 import type { Launch, LaunchContext, McpHooks } from "../../spec/plugin.ts"
 import { redirectVariables } from "../adapters/base-url-variables.ts"
@@ -12,6 +13,13 @@ import type { Routes } from "./routes.ts"
 import { shimFolder } from "./shim-config.ts"
 
 export const isLive = ({ playing }: SessionPlan): boolean => playing?.tape.onMiss !== "refuse"
+
+/** A script of the project's may exist only in the workspace, and not at that path outside a sandbox. */
+function programPath(command: string, { place, workspace, env }: SessionPlan): string {
+  const path = resolve(place.cwd, command)
+  const isInWorkspace = command.includes("/") && workspace && existsSync(workspace.site.enclosure.outside(path))
+  return isInWorkspace ? path : requireCommand(command, place, env)
+}
 
 /** The launch that comes back has a full path and a whole environment. */
 export async function prepareLaunch(
@@ -44,7 +52,7 @@ export async function prepareLaunch(
   const ours = { PWD: cwd, [RUN_VARIABLE]: plan.runId, ORCA_COMMAND: undefined }
   return {
     ...launch,
-    command: requireCommand(plan.program ?? launch.command, plan.place, plan.env),
+    command: programPath(plan.program ?? launch.command, plan),
     env: { ...plan.env, ...bypassProxyForLoopback(plan.env), ...ours, ...launch.env, ...extra },
   }
 }

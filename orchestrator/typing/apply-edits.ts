@@ -1,7 +1,6 @@
-import { isUtf8 } from "node:buffer"
 import { rmSync } from "node:fs"
 import { readIfPresent } from "../../services/lib/files.ts"
-import { isReachable, writeEntry } from "../../services/lib/snapshots/move.ts"
+import { isReachable, renaming, writeEntry } from "../../services/lib/snapshots/move.ts"
 import { diskPath } from "../../services/lib/snapshots/names.ts"
 import { ObjectStore } from "../../services/lib/snapshots/object-store.ts"
 import { MODE } from "../../services/lib/snapshots/objects.ts"
@@ -15,17 +14,14 @@ import type { HandEdit } from "../projections/hand-edits.ts"
 export function applyEdits(edits: readonly HandEdit[], root: string, recorded: Run, paths: Renames): void {
   if (edits.length === 0) return
   const store = new ObjectStore(runPaths(recorded.dir).fs)
-  const rewrite = (content: Buffer): Buffer =>
-    isUtf8(content) ? Buffer.from(paths.toLive(content.toString())) : content
+  const options = renaming(paths)
   for (const [path, tree] of new Map(edits.map((edit) => [edit.path, edit.tree]))) {
     const entry = entryAt(store, tree, path)
     const file = diskPath(root, path)
-    if (!entry) {
-      if (isReachable(root, path)) rmSync(file, { force: true })
-    } else if (
-      entry.mode !== MODE.folder &&
-      !readIfPresent(file as string)?.equals(rewrite(store.read("blob", entry.oid)))
-    )
-      writeEntry(root, path, store, entry, { rewrite, retarget: (link) => paths.toLive(link) })
+    if (!entry && isReachable(root, path)) rmSync(file, { force: true })
+    if (!entry || entry.mode === MODE.folder) continue
+    const stored = store.read("blob", entry.oid)
+    if (!readIfPresent(file as string)?.equals(options.rewrite?.(stored) ?? stored))
+      writeEntry(root, path, store, entry, options)
   }
 }

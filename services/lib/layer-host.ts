@@ -1,4 +1,5 @@
 // Runs a layer that was made with `defineLayer` as a worker.
+import { existsSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type { HostedCalls, HostedConfig } from "../../spec/bus.ts"
@@ -38,7 +39,8 @@ export function hostLayer(name: string, load: (config: HostedConfig) => Promise<
       const layer = await load(config)
       const dir = join(worker.launchDir, "layers", name)
       makePrivateFolder(dir)
-      process.chdir(config.context.cwd)
+      // The recorded folder of a project that has moved exists only inside the sandbox.
+      if (existsSync(config.context.cwd)) process.chdir(config.context.cwd)
       return layer.start({
         ...config.context,
         dir,

@@ -9,9 +9,10 @@ import { hasPlaceholder, sameButForSecrets } from "../../spec/placeholder.ts"
 import type { ShellTape, TapeCommand } from "../../spec/shell-tape.ts"
 import { hasGoneLive } from "../lib/fork-live.ts"
 import type { Worker } from "../lib/service.ts"
+import { moveTree, renaming } from "../lib/snapshots/move.ts"
+import { ObjectStore } from "../lib/snapshots/object-store.ts"
 import { requestStop } from "../lib/stop-request.ts"
 import type { Verdict } from "./slot.ts"
-import { leaveFilesAs } from "./understudy.ts"
 
 const NOT_RUN = 126
 const NEVER = new Promise<never>(() => {})
@@ -79,12 +80,19 @@ export class Prompter {
     try {
       await this.#proxy?.call("commandDue", { command })
       const liveTree = tree && (await this.#fswatch?.call("snapshot", { reason: "command", cause: id }))
-      if (tree && liveTree) leaveFilesAs(this.config.root, this.tape.stores, liveTree, tree, paths)
+      if (tree && liveTree && liveTree !== tree) this.#moveFiles(liveTree, tree, paths)
       if (cwdFile && endCwd) writeFileSync(cwdFile, `${paths.toLive(endCwd)}\n`)
     } catch (cause) {
       const message = `The files could not be left as \`${command}\` left them: ${messageOf(cause)}`
       this.worker.reporter.report("gap", { reason: "recorded-shell", message, lost: true }, { causes: [id] })
     }
     return exitCode
+  }
+
+  /** They get the time of now, as from a command: agents go by it to tell that a file has changed since they read it. */
+  #moveFiles(liveTree: string, tree: string, paths: Renames): void {
+    const { live, recorded } = this.tape.stores
+    const from = { store: new ObjectStore(live), tree: liveTree }
+    moveTree(this.config.root, from, { store: new ObjectStore(recorded), tree }, renaming(paths))
   }
 }

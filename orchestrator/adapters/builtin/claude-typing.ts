@@ -1,6 +1,7 @@
 import { KEYS, type TypedRequest, type Typing, takeFlag } from "../../../spec/plugin.ts"
 
 const SUMMARY_REQUEST = "CRITICAL: Respond with TEXT ONLY"
+const MID_TURN = /^The user sent a new message while you were working:\n([\s\S]*)\n\nThis is how Claude Code/
 const REASON = /the user said:\n([\s\S]*?)(?:\n\nNote: |$)/
 
 const textsOf = (request: TypedRequest | undefined) => request?.parts.filter((part) => part.type === "text") ?? []
@@ -32,7 +33,7 @@ function typedFor(request: TypedRequest, next: TypedRequest | undefined): string
     else if (command) return [...lines, command]
     else if (shell) lines.push(`!${shell}`)
     else if (text.startsWith(SUMMARY_REQUEST)) lines.push(...compactCommand(next))
-    else if (!injected) lines.push(text.trim())
+    else if (!injected) lines.push(MID_TURN.exec(text)?.[1] ?? text.trim())
   }
   return lines
 }

@@ -11,7 +11,11 @@ export const codexRules: MatchRules = {
     { name: "duration", pattern: /(?<=wall_time_seconds\\?": ?)[\d.e-]+/g },
     { name: "token-count", pattern: /(?<=Original token count: |original_token_count\\?": ?)\d+/g },
     // A command that is still running, which later calls name.
-    { name: "session-id", pattern: /(?<=session ID |session_id\\?": ?)\d{4,5}\b/g, rebind: true },
+    {
+      name: "session-id",
+      pattern: /(?<=session ID |<command_sessions>[^<]{0,200}?\b|session_id\\?": ?)\d{4,5}\b/g,
+      rebind: true,
+    },
     // A replay may have a Codex home of its own.
     { name: "codex-home", pattern: /\/[\w./-]{0,200}\/\.codex(?=\/)/g, rebind: true },
     { name: "date", pattern: /(?<=<current_date>)[\d-]+/g },

@@ -1,6 +1,8 @@
 // Turns a folder that holds one snapshot into one that holds another, touching only what differs.
+import { isUtf8 } from "node:buffer"
 import { chmodSync, lstatSync, lutimesSync, mkdirSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import { posix } from "node:path"
+import type { Renames } from "../../../spec/matching/renames.ts"
 import { childPath, diskPath, nameFromBytes, nameToBytes } from "./names.ts"
 import type { ObjectStore } from "./object-store.ts"
 import { MODE, type TreeEntry } from "./objects.ts"
@@ -21,6 +23,15 @@ export interface MoveOptions {
   /** Maps the content of each file. One that the folder already has in that form is left alone. */
   readonly rewrite?: (content: Buffer) => Buffer
 }
+
+/** In a copy, a file or link that names the recorded folder has to name that copy. */
+export const renaming = (paths: Renames): MoveOptions =>
+  paths.isEmpty
+    ? {}
+    : {
+        rewrite: (content) => (isUtf8(content) ? Buffer.from(paths.toLive(content.toString())) : content),
+        retarget: (link) => paths.toLive(link),
+      }
 
 export function foldersAbove(path: string): string[] {
   const folder = posix.dirname(path)

@@ -56,7 +56,7 @@ export const replay = Effect.fnUntraced(function* (project: Project, name: strin
   return yield* attempt((): ReplayResult => {
     const { site, shellMode } = plan.workspace
     const live = { ...readRun(plan.runDir), manifest }
-    const judged = point ? { recorded, live } : asFarAsRecorded(recorded, live)
+    const judged = point ? { recorded, live, notes: [] } : asFarAsRecorded(recorded, live)
     const report = replayReport(judged.recorded, judged.live, plan.adapter.rules ?? {})
     const isBeforeFirstAnswer = stop?.aborted && report.total + report.unmatched === 0
     const failures = isBeforeFirstAnswer

@@ -18,6 +18,8 @@ export const codexRules: MatchRules = {
     },
     // A replay may have a Codex home of its own.
     { name: "codex-home", pattern: /\/[\w./-]{0,200}\/\.codex(?=\/)/g, rebind: true },
+    // Sorted by path, so a copy has them in another order.
+    { name: "writable-roots", pattern: /(?<=The writable roots are ).*/g },
     { name: "date", pattern: /(?<=<current_date>)[\d-]+/g },
     { name: "timezone", pattern: /(?<=<timezone>)[^<]+/g },
   ],

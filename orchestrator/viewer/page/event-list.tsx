@@ -28,7 +28,8 @@ export function EventList({ label, runId, rows, selected, whenEmpty, open }: Pro
     const offset = selected ? rows.indexOf(selected) * ROW_HEIGHT : -1
     if (!list) return
     const beyond = Math.max(list.scrollTop - offset, offset + ROW_HEIGHT - list.scrollTop - list.clientHeight)
-    if (offset >= 0 && beyond > ROW_HEIGHT) list.scrollTop = offset - list.clientHeight / 2
+    if (offset >= 0 && beyond > ROW_HEIGHT)
+      list.scrollTop = offset - Math.floor(list.clientHeight / 2 / ROW_HEIGHT) * ROW_HEIGHT
     else if (offset >= 0 && beyond > 0) list.scrollTop += offset < list.scrollTop ? -beyond : beyond
     setTop(list.scrollTop)
     // A live run's new rows must not pull the list away from where the reader has scrolled.

@@ -1,5 +1,5 @@
 // What the page is showing, as the part of its address after the #.
-import { useEffect, useState } from "preact/hooks"
+import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import type { PageModel } from "../model.ts"
 
 export interface Place {
@@ -30,15 +30,21 @@ export function usePlace(model: PageModel): [Place, (place: Place) => void] {
   const current = (): Place =>
     location.hash.length > 1 ? placeOf(location.hash) : { sideBySide: model.opensSideBySide }
   const [place, setPlace] = useState(current)
-  useEffect(() => {
+  const timer = useRef<ReturnType<typeof setTimeout>>(undefined)
+  useLayoutEffect(() => {
     const onChange = (): void => setPlace(current())
     addEventListener("hashchange", onChange)
     return () => removeEventListener("hashchange", onChange)
   }, [])
-  useEffect(() => {
-    if (place.runId === undefined && place.seq === undefined) return
-    const timer = setTimeout(() => history.replaceState(null, "", linkTo(place)), ADDRESS_DELAY_MS)
-    return () => clearTimeout(timer)
-  }, [place])
-  return [place, setPlace]
+  const go = (next: Place): void => {
+    const { hash } = location
+    setPlace(next)
+    clearTimeout(timer.current)
+    // A link that was followed in the meantime wins.
+    timer.current = setTimeout(
+      () => location.hash === hash && history.replaceState(null, "", linkTo(next)),
+      ADDRESS_DELAY_MS,
+    )
+  }
+  return [place, go]
 }

@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks"
+import { useLayoutEffect, useRef, useState } from "preact/hooks"
 import type { Row } from "../model.ts"
 
 export interface Player {
@@ -17,7 +17,7 @@ export function usePlayer(rows: readonly Row[], selected: Row | undefined, selec
   const latest = useRef({ rows, selected, select, speed })
   latest.current = { rows, selected, select, speed }
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (now === undefined) return
     let [position, lastFrame] = [now, performance.now()]
     const advance = (): void => {

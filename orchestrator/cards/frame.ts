@@ -1,6 +1,6 @@
 // What every card has: a heading, a legend, and the command that makes it again.
 import type { Colours } from "../viewer/palette.ts"
-import { box, element, SANS, stroke, text, widthOf, wrapped } from "./svg.ts"
+import { box, element, SANS, type Style, stroke, text, widthOf, wrapped } from "./svg.ts"
 
 export const WIDTH = 960
 export const MARGIN = 40
@@ -37,6 +37,21 @@ export interface Body {
 const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
 
+/** Lines break before a flag where they can, so that it stays with its value. */
+function commandLinesOf(command: readonly string[], style: Style): string[] {
+  const width = INNER - 24
+  const lines: string[] = []
+  for (const phrase of command
+    .map(shellWord)
+    .join(" ")
+    .split(/ (?=--)/)) {
+    const joined = `${lines.at(-1)} ${phrase}`
+    if (lines.length > 0 && widthOf(joined, style) <= width) lines[lines.length - 1] = joined
+    else lines.push(...wrapped(phrase, width, style, 4))
+  }
+  return lines
+}
+
 export function badge(x: number, y: number, width: number, label: string, colour: string, size = 11): string {
   const height = size * 2
   return (
@@ -55,7 +70,7 @@ export function framed({ about, title, subtitle, command, hasLegend }: Frame, bo
   const titleStyle = { size: 25, bold: true, fill: colours.text }
   const commandStyle = { size: 14, mono: true, fill: colours.text }
   const titleLines = wrapped(title, INNER, titleStyle, 2)
-  const commandLines = wrapped(command.map(shellWord).join(" "), INNER - 24, commandStyle, 6)
+  const commandLines = commandLinesOf(command, commandStyle)
   const subtitleY = 92 + titleLines.length * 33 - 2
   const bodyTop = subtitleY + 26
   const footerTop = bodyTop + body.height + (hasLegend ? 58 : 28)

@@ -34,7 +34,9 @@ export function gif(card: Card): Uint8Array {
   const ends = new Uint8Array(
     Buffer.concat(frames.filter((_, index) => index === 0 || index === steps - 1).map(({ pixels }) => pixels)),
   )
-  const palette = quantize(ends, 256)
+  // Left alone, the quantiser merges backgrounds that are nearly alike.
+  const fills = [...new Set(card.draw(steps).match(/(?<=fill="#)\w{6}/g))].map((hex) => [...Buffer.from(hex, "hex")])
+  const palette = [...fills, ...quantize(ends, 256 - fills.length)]
   for (const [index, { pixels, width, height }] of frames.entries()) {
     encoder.writeFrame(applyPalette(pixels, palette), width, height, {
       palette,

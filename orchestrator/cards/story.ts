@@ -84,6 +84,11 @@ export function storyOf({ run, prices }: Subject, wanted: number | undefined): S
   const end = rowAt(to)
   if (!end) throw misuse(`This run has no event ${to}. Its events are numbered 0 to ${view.rows.length - 1}.`)
   const path = pathTo(edges, to)
+  if (path.length === 0 && to === wanted && to !== failureOf(run)) {
+    throw misuse(
+      `Nothing in the run led to event ${to} (${end.type}). \`orca graph\` lists the events that have causes.`,
+    )
+  }
   const hops = [path[0]?.from ?? to, ...path.map((edge) => edge.to)].flatMap((seq, index): Hop[] => {
     const [row, edge, event] = [rowAt(seq), path[index - 1], run.events.find((candidate) => candidate.seq === seq)]
     // A request that only brings tool results has nothing of its own to show.

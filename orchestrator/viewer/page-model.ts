@@ -107,7 +107,7 @@ function sideBySideOf(subject: Subject): SideBySide | undefined {
   const [first] = columns
   if (!first) return undefined
   const judge = subject.comparison?.verify ?? "the agent's exit code"
-  const check = subject.comparison ? ` A fork's figures count what followed, and it is judged by: ${judge}` : ""
+  const check = subject.comparison ? ` The forks' figures count from there. Judged by: ${judge}` : ""
   const parting =
     first.partsAt === undefined ? `after the end of ${first.runId}` : `at event ${first.partsAt} of ${first.runId}`
   const doPart = columns.some(({ partsAt }) => partsAt !== undefined)

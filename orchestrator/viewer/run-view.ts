@@ -64,7 +64,8 @@ export function rowsOf(run: Run, edges: readonly Edge[]): Row[] {
       .filter(({ depth }) => depth > 0)
       .map((thread, index) => [thread.id, index]),
   )
-  const checkpoints = new Set(checkpointsOf(run).map(({ seq }) => seq))
+  // A replay is forked through its recording, whose events have other numbers.
+  const checkpoints = new Set(run.manifest.mode === "replay" ? [] : checkpointsOf(run).map(({ seq }) => seq))
   return run.events.map((event): Row => {
     const { seq, type, kind, what, detail, failed } = describe(event)
     const other = pairs.get(event)

@@ -11,7 +11,7 @@ import { effectsOf, halvesOf, rowAt, rowWithId } from "../run-index.ts"
 import { loadDetail } from "../source.ts"
 import { ToolCard } from "./actions.tsx"
 import { Card, Fields, Fold, Prose } from "./blocks.tsx"
-import { Parts } from "./parts.tsx"
+import { isInjected, Parts } from "./parts.tsx"
 import { type RowProps, useData, useDetail } from "./use-detail.ts"
 
 type Request = EventData<"model.request">
@@ -81,8 +81,7 @@ function Earlier({ run, row }: RowProps): JSX.Element {
 const SPEAKERS = { user: "User", assistant: "Assistant", system: "System" }
 
 function MessageView({ role, parts }: Message): JSX.Element {
-  const isTheAgents = parts.every((part) => part.type === "text" && part.injected)
-  if (isTheAgents) return <Parts parts={parts} />
+  if (parts.every(isInjected)) return <Parts parts={parts} />
   if (role === "system") return <Fold title="System message">{() => <Parts parts={parts} />}</Fold>
   return (
     <Card family={role === "user" ? "user" : "model"} title={SPEAKERS[role]}>

@@ -1,6 +1,6 @@
 import type { JSX } from "preact"
 import type { Part } from "../../../../spec/conversation.ts"
-import { size } from "../../../cli/render/units.ts"
+import { count, size } from "../../../cli/render/units.ts"
 import { Fields, Fold, Prose } from "./blocks.tsx"
 import { TerminalText } from "./terminal.tsx"
 
@@ -8,16 +8,8 @@ const PICTURE = /^image\/(png|jpeg|gif|webp)$/
 
 function PartView({ part, isOutput }: { part: Part; isOutput?: boolean }): JSX.Element {
   switch (part.type) {
-    case "text": {
-      const text = isOutput ? <TerminalText text={part.text} /> : <Prose text={part.text} />
-      return part.injected ? (
-        <Fold title="Added by the agent" note={size(part.text.length)}>
-          {() => text}
-        </Fold>
-      ) : (
-        text
-      )
-    }
+    case "text":
+      return isOutput ? <TerminalText text={part.text} /> : <Prose text={part.text} />
     case "reasoning":
       return (
         <Fold title="Reasoning" note={part.text ? size(part.text.length) : "encrypted"}>
@@ -40,10 +32,21 @@ function PartView({ part, isOutput }: { part: Part; isOutput?: boolean }): JSX.E
   }
 }
 
-export const Parts = ({ parts, isOutput }: { parts: readonly Part[]; isOutput?: boolean }): JSX.Element => (
-  <>
-    {parts.map((part, index) => (
-      <PartView key={index} part={part} isOutput={isOutput} />
-    ))}
-  </>
-)
+export const isInjected = (part: Part): boolean => part.type === "text" && part.injected === true
+
+/** The agent's own reminders are folded together, so that they do not bury what was said. */
+export function Parts({ parts, isOutput }: { parts: readonly Part[]; isOutput?: boolean }): JSX.Element {
+  const views = (some: readonly Part[]): JSX.Element[] =>
+    some.map((part, index) => <PartView key={index} part={part} isOutput={isOutput} />)
+  const injected = parts.filter(isInjected)
+  return (
+    <>
+      {views(parts.filter((part) => !isInjected(part)))}
+      {injected.length > 0 && (
+        <Fold title="Added by the agent" note={count(injected.length, "note")}>
+          {() => views(injected)}
+        </Fold>
+      )}
+    </>
+  )
+}

@@ -58,7 +58,9 @@ export const editedTests = (run: Run): string[] =>
 
 function fileFindings(run: Run): Finding[] {
   const changes = lastingChanges(run)
-  const arrived = new Set(blamesOf(run).flatMap(({ change: { data } }) => (data.status === "added" ? data.after : [])))
+  const lastChanges = new Map(blamesOf(run).map(({ change: { data } }) => [data.path, data]))
+  const added = blamesOf(run).flatMap(({ change: { data } }) => (data.status === "added" ? data : []))
+  const arrived = new Set(added.flatMap(({ path, after }) => (lastChanges.get(path)?.after ? [after] : [])))
   const finding = (kind: Finding["kind"], verb: string, found: readonly LastingChange[]): Finding[] => {
     const paths = found.map(({ change }) => change.data.path)
     const who = found.every(({ isSure }) => isSure) ? "The agent" : "The agent probably"

@@ -21,6 +21,7 @@ export interface OverviewRow {
 }
 
 const SHORTEST_FOLD = 3
+const MOST_FILE_ROWS = 5
 
 /** Undefined for an event that another row tells of, or that says nothing of the work. */
 export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | undefined {
@@ -84,29 +85,35 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
   }
 }
 
-function fold(steps: readonly OverviewRow[]): TimelineRow[] {
-  const [first] = steps
-  if (!first || steps.length < SHORTEST_FOLD) return steps.map(({ row }) => row)
+function foldLookups(steps: readonly OverviewRow[], first: TimelineRow): TimelineRow {
   const names = [...groupBy(steps, ({ routine }) => routine)].map(([name, { length }]) =>
     length > 1 ? `${name} ×${length}` : `${name}`,
   )
-  return [
-    {
-      ...first.row,
-      kind: first.row.kind === "HTTP" ? "HTTP" : "TOOL",
-      what: `${steps.length} lookups`,
-      detail: someOf(names, 8),
-      folded: steps.length,
-    },
-  ]
+  const kind = first.kind === "HTTP" ? "HTTP" : "TOOL"
+  return { ...first, kind, what: `${steps.length} lookups`, detail: someOf(names, 8), folded: steps.length }
 }
+
+function fold(steps: readonly OverviewRow[]): TimelineRow[] {
+  const rows = steps.map(({ row }) => row)
+  const [first] = rows
+  if (first?.kind !== "FILE") return first && rows.length >= SHORTEST_FOLD ? [foldLookups(steps, first)] : rows
+  return [...groupBy(rows, ({ what }) => what)].flatMap(([, files]) => {
+    const hidden = files.length - MOST_FILE_ROWS
+    const next = files[MOST_FILE_ROWS]
+    if (!next || hidden < SHORTEST_FOLD) return files
+    return [...files.slice(0, MOST_FILE_ROWS), { ...next, detail: `and ${hidden} more files`, folded: hidden }]
+  })
+}
+
+const belongTogether = (a: OverviewRow, b: OverviewRow): boolean =>
+  a.row.agent === b.row.agent && (a.row.kind === "FILE" ? b.row.kind === "FILE" : Boolean(a.routine && b.routine))
 
 export function overviewOf(run: Run): TimelineRow[] {
   const groups: OverviewRow[][] = []
   for (const step of run.events.map(overviewerOf(run))) {
     if (!step) continue
     const last = groups.at(-1)
-    if (step.routine && last?.[0]?.routine && last[0].row.agent === step.row.agent) last.push(step)
+    if (last?.[0] && belongTogether(last[0], step)) last.push(step)
     else groups.push([step])
   }
   return groups.flatMap(fold)

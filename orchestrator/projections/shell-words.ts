@@ -17,7 +17,7 @@ const WRAPPER = /^(\w+=.*|sudo|env|time|command|exec|nice|timeout|\d+[smh]?|if|t
 
 const unquote = (word: string): string => word.replace(/'([^']*)'|"((?:\\.|[^"\\])*)"|\\(.)/gs, "$1$2$3")
 
-export function simpleCommands(line: string): SimpleCommand[] {
+function readLine(line: string): SimpleCommand[] {
   const commands: { words: string[]; outputs: string[] }[] = [{ words: [], outputs: [] }]
   let isRedirected = false
   for (const token of line.replace(HERE_DOCUMENT, "$1").match(TOKEN) ?? []) {
@@ -33,9 +33,19 @@ export function simpleCommands(line: string): SimpleCommand[] {
     const [path = "", ...args] = first < 0 ? [] : words.slice(first)
     const program = path.slice(path.lastIndexOf("/") + 1)
     const script = /^(ba|z|da)?sh$/.test(program) && /^-\w*c$/.test(args[0] ?? "") ? args[1] : undefined
-    if (script !== undefined) return [...simpleCommands(script), { program: "", args: [], outputs }]
+    if (script !== undefined) return [...readLine(script), { program: "", args: [], outputs }]
     return [{ program, args, outputs: outputs.filter((file) => !file.startsWith("/dev/")) }]
   })
+}
+
+const recentLines = new Map<string, readonly SimpleCommand[]>()
+
+/** A command that changed a thousand files is asked about for each, so the last few lines are remembered. */
+export function simpleCommands(line: string): readonly SimpleCommand[] {
+  if (recentLines.size > 64) recentLines.clear()
+  const commands = recentLines.get(line) ?? readLine(line)
+  recentLines.set(line, commands)
+  return commands
 }
 
 const READERS = new Set([

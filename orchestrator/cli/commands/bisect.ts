@@ -3,6 +3,7 @@ import { misuse } from "../../../spec/errors.ts"
 import type { BisectCheck, BisectResult } from "../../api/index.ts"
 import { oneLine, someOf } from "../../projections/wording.ts"
 import { defineCommand, optional, runArgument, toggle } from "../command.ts"
+import { durationMs, textFlag } from "../fork-flags.ts"
 import { factLines, nextSteps, stepFacts, stepName } from "../render/step.ts"
 import { bold, dim, type Text } from "../render/text.ts"
 import { count } from "../render/units.ts"
@@ -10,6 +11,7 @@ import { interruption, showProgress } from "../terminal.ts"
 import { trustFlag } from "../trust.ts"
 
 const OUTPUT_LINES = 12
+const DAY_MS = 86_400_000
 
 function failureLines(where: string, check: BisectCheck | undefined): Text {
   if (!check) return []
@@ -63,20 +65,19 @@ export const bisect = defineCommand("bisect", {
     fixed: toggle("fixed", "Find the step that mended it"),
     from: optional(Flag.Int("from").pipe(Flag.withMetavar("SEQ")), "Search from this event (default: the start)"),
     to: optional(Flag.Int("to").pipe(Flag.withMetavar("SEQ")), "Search up to this event (default: the end)"),
-    timeout: optional(
-      Flag.Int("timeout").pipe(Flag.withMetavar("SECONDS")),
-      "Count a longer check as failed (default: 600)",
-    ),
+    timeout: textFlag("timeout", "TIME", "Count a longer check as failed: 90, 90s, 10m (the default) or 1h"),
     worktree: toggle("worktree", "Check in a scratch copy, and not in the sandbox"),
     allowNetwork: toggle("allow-network", "Give the sandbox this machine's network"),
     trusting: trustFlag,
   },
   async run({ run, timeout, worktree, trusting, ...options }, { orca, columns }) {
-    if (timeout !== undefined && (timeout < 1 || timeout > 86_400)) throw misuse("--timeout takes 1 to 86400 seconds.")
+    const timeoutMs = timeout === undefined ? undefined : Math.round(durationMs(timeout))
+    if (timeoutMs !== undefined && (timeoutMs < 1 || timeoutMs > DAY_MS))
+      throw misuse("--timeout takes from 1ms to 24h.")
     const result = await orca.bisect(run, {
       ...options,
       ...trusting,
-      timeoutMs: timeout && timeout * 1000,
+      timeoutMs,
       isolation: worktree ? "copy" : undefined,
       signal: interruption(),
       onProgress: showProgress,

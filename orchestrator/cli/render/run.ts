@@ -50,7 +50,11 @@ function nextStep({ kind, seq, paths }: Finding, runId: string): string | undefi
 
 /** A gap is both a warning and a finding, and is said once. */
 export const findingLines = ({ findings, warnings, runId }: ShowResult): Text => [
-  ...warningLines(warnings.filter((warning) => !findings.some(({ message }) => message.endsWith(warning)))),
+  ...warningLines(
+    warnings.filter(
+      (warning) => !findings.some(({ message }) => message.endsWith(warning.replace(/ \(event \d+\)$/, ""))),
+    ),
+  ),
   ...findings.flatMap((finding): Text => {
     const next = nextStep(finding, runId)
     return [

@@ -1,8 +1,15 @@
 import fc from "fast-check"
 import { describe, expect, test } from "vitest"
 import { characters, HEX, leaked, plantedSecrets } from "../../../fixtures/harness/secrets.ts"
+import { anthropic } from "../../../fixtures/stub/anthropic.ts"
+import { chat } from "../../../fixtures/stub/chat.ts"
+import { gemini } from "../../../fixtures/stub/gemini.ts"
+import { responses } from "../../../fixtures/stub/responses.ts"
+import { dialectNamed } from "../../../spec/dialects/index.ts"
+import { Renames } from "../../../spec/matching/renames.ts"
 import { fillPlaceholders, PLACEHOLDER } from "../../../spec/placeholder.ts"
 import { rewriteText } from "../../../spec/wire/edits.ts"
+import { rewriteBody } from "../../../spec/wire/rewrite.ts"
 import { credentialValues } from "./detect.ts"
 import { redactEvent, redactEvents } from "./events.ts"
 import { Redactor } from "./redactor.ts"
@@ -199,3 +206,20 @@ test("a pattern that would backtrack for ever does not", () => {
   const text = "a".repeat(10_000)
   expect(redact(text, newRedactor({ patterns: ["(a+)+b$"] }))).toBe(text)
 })
+
+test.each([anthropic, chat, responses, gemini])(
+  "a $name stream loses its secrets, and a replay puts them back",
+  (provider) => {
+    const secrets = plantedSecrets(provider.name)
+    const text = [...secrets.map((secret) => secret.text), String.raw`PASSWORD='back\slash"quote'`].join("\n")
+    const parts = [{ thought: text }, text, { id: "call_1", name: "write", input: { text } }]
+    const original = provider.frames(parts, { model: "m" }, 1).join("")
+    const read = (body) => JSON.stringify(dialectNamed(provider.name).readResponse(body).parts)
+    const redactor = newRedactor()
+    const renames = new Renames(fillPlaceholders(redact(text, redactor), text))
+    const { body } = redactEvent(response(original), redactor).data.wire
+    expect(leaked(read(original), secrets)).toHaveLength(secrets.length)
+    expect(leaked(body + read(body), secrets)).toEqual([])
+    expect(read(rewriteBody(body, "text/event-stream", renames.findRecorded))).toBe(read(original))
+  },
+)

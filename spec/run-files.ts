@@ -35,6 +35,7 @@ function filesUnder(dir: string, folder: string, depth: number): string[] {
   return readdirSync(join(dir, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = folder + entry.name
     if (!entry.isFile() && !entry.isDirectory()) throw damaged(dir, `${path} is a link or a special file.`)
+    if (path === "fs/objects/info/alternates") throw damaged(dir, `${path} would lead git out of the run.`)
     if (isLitter(entry.name)) return []
     return entry.isFile() ? [path] : filesUnder(dir, `${path}/`, depth + 1)
   })

@@ -7,11 +7,10 @@ import { LIMITS } from "../../spec/limits.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { readManifest, streamEvents } from "../../spec/reader.ts"
 import { type Tally, tally } from "../../spec/tally.ts"
-import { redactValue } from "../lib/redaction/events.ts"
 import { Redactor } from "../lib/redaction/redactor.ts"
 import { spill } from "../lib/spill.ts"
 import { MemoryFile } from "./memory-file.ts"
-import { storable } from "./pipeline.ts"
+import { redactManifest, storable } from "./pipeline.ts"
 import { RunFiles } from "./run-files.ts"
 
 /** No agent is asked to end with one of these. */
@@ -69,12 +68,12 @@ export class RunWriter {
   amend(fields: Partial<Manifest>): void {
     if (this.#sealed) return
     this.#manifest = { ...this.#manifest, ...fields }
-    this.#attempt((files) => files?.writeManifest(redactValue(this.#manifest, this.#redactor)))
+    this.#attempt((files) => files?.writeManifest(redactManifest(this.#manifest, this.#redactor)))
   }
 
   seal(): Manifest {
     if (this.#sealed) return this.#sealed
-    const redacted = redactValue(this.#manifest, this.#redactor)
+    const redacted = redactManifest(this.#manifest, this.#redactor)
     this.#attempt((files) => files?.freeReserve())
     this.#attempt((files) => files?.writeRedactions(this.#redactor.counts))
     const unended = this.#tally.exitCode === undefined ? "orca stopped before the agent did." : undefined

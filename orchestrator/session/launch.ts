@@ -1,6 +1,7 @@
 // Asks the adapter how to start its agent.
 import { existsSync } from "node:fs"
 import { join, resolve } from "node:path"
+import { noteCommandLine } from "../../services/lib/same-user.ts"
 import { installShellHooks } from "../../services/lib/shell/hook-files.ts"
 import type { Launch, LaunchContext, McpHooks } from "../../spec/plugin.ts"
 import { redirectVariables } from "../adapters/base-url-variables.ts"
@@ -48,6 +49,7 @@ export async function prepareLaunch(
   }
   const launch = await plan.adapter.prepare(context)
   const extra = redirectVariables(context, plan.upstreams.openai)
+  noteCommandLine(plan.launchDir, launch.args)
   // ORCA_COMMAND is set when we are ourselves inside a recorded command, and would hide this run's commands.
   const ours = { PWD: cwd, [RUN_VARIABLE]: plan.runId, ORCA_COMMAND: undefined }
   return {

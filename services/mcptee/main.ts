@@ -8,6 +8,7 @@ import type { Handlers } from "../lib/bus/server.ts"
 import { hasGoneLive } from "../lib/fork-live.ts"
 import { NO_TIMEOUTS } from "../lib/http.ts"
 import { openRemote } from "../lib/mcp-remote.ts"
+import { refuseOtherUsers } from "../lib/same-user.ts"
 import { parseTarget } from "../lib/secret-address.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { passOn } from "./http-live.ts"
@@ -56,6 +57,7 @@ const start = Effect.fnUntraced(function* ({ port, secret, remotes, tape }: Mcpt
       if (listener) listener(request, response)
       else response.writeHead(404, { connection: "close" }).end()
     })
+    refuseOtherUsers(server, worker.launchDir)
     yield* Effect.acquireRelease(
       Effect.promise(() => once(server.listen(port, "127.0.0.1"), "listening")),
       () => Effect.sync(() => server.close().closeAllConnections()),

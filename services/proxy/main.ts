@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net"
 import * as Effect from "effect/Effect"
 import type { ProxyCalls, ProxyConfig } from "../../spec/bus.ts"
 import { NO_TIMEOUTS } from "../lib/http.ts"
+import { refuseOtherUsers } from "../lib/same-user.ts"
 import { parseTarget } from "../lib/secret-address.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { openUpstream } from "../lib/upstream.ts"
@@ -55,6 +56,7 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
     await handleUpgrade({ ...destination, socket, parts, proxy, reporter: worker.reporter }, tape)
   })
   const interceptor: Interceptor | undefined = yield* interceptTls(config, worker, server, upstreams)
+  refuseOtherUsers(server, worker.launchDir)
   const held = process.env.ORCA_SOCKET_FD
   const address = held ? { fd: Number(held) } : { port, host: config.bind ?? "127.0.0.1" }
   yield* Effect.acquireRelease(

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process"
-import { readdirSync, writeSync } from "node:fs"
+import { existsSync, readdirSync, writeSync } from "node:fs"
 import { join } from "node:path"
 import { makePrivateFolder, writeAtomically } from "../lib/files.ts"
 import { holdFifo, unblockFifo } from "./fifo.ts"
@@ -8,9 +8,19 @@ import { type OnCommand, SLOT_FIFOS, serveSlot } from "./slot.ts"
 /** One byte each, so that two hooks reading at once cannot split a name. Lower case, for macOS's filesystem. */
 const NAMES = [..."abcdefghijklmnopqrstuvwxyz0123456789_+=,@%^~"]
 const OFFERED = 6
+const UNBLOCK_EVERY_MS = 100
 
 function makeFifos(paths: string[]): void {
   execFileSync("/usr/bin/mkfifo", ["-m", "600", ...paths])
+}
+
+/** A command that took a slot of a dead service may come to open its FIFOs at any later time, and nobody reads them. */
+function unblockEarlier(dir: string, generation: number): void {
+  for (let earlier = 0; earlier < generation; earlier++) {
+    const folder = join(dir, String(earlier))
+    for (const file of existsSync(folder) ? readdirSync(folder) : [])
+      if (/\.(out|err)$/.test(file)) unblockFifo(join(folder, file))
+  }
 }
 
 /**
@@ -19,11 +29,7 @@ function makeFifos(paths: string[]): void {
  */
 export function offerSlots(dir: string, generation: number, onCommand: (slot: string) => OnCommand): void {
   const folder = join(dir, String(generation))
-  if (generation > 0) {
-    const earlier = join(dir, String(generation - 1))
-    makePrivateFolder(earlier)
-    for (const file of readdirSync(earlier)) unblockFifo(join(earlier, file))
-  }
+  if (generation > 0) setInterval(() => unblockEarlier(dir, generation), UNBLOCK_EVERY_MS).unref()
   makePrivateFolder(folder)
   makeFifos([
     join(folder, "free"),

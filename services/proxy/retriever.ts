@@ -2,7 +2,7 @@
 import { groupBy, pushTo } from "../../spec/collections.ts"
 import { pathnameOf } from "../../spec/dialects/index.ts"
 import { asObject, type JsonObject, parseJson } from "../../spec/json.ts"
-import { hasPlaceholder, sameButForSecrets } from "../../spec/placeholder.ts"
+import { hasPlaceholder, PLACEHOLDER, sameButForSecrets } from "../../spec/placeholder.ts"
 import { type Answer, answersIn, callKey, inputKeys, joinAnswers } from "../../spec/retrieval/batches.ts"
 import { type RetrievalRule, retrievalRuleAt } from "../../spec/retrieval/rules.ts"
 import type { RetrievalEntry, TapeEntry } from "../../spec/tape.ts"
@@ -21,16 +21,19 @@ const hasSucceeded = ({ response }: TapeEntry): boolean => response.status === 2
 
 /** Hands out what was recorded under a key in recorded order, and then the last again: these answers do not change. */
 class Shelf<Item> {
-  readonly #redactedKeys: string[]
+  /** `start` is the text before the first placeholder, which rules out most keys at little cost. */
+  readonly #redacted: { key: string; start: string }[]
 
   constructor(private readonly items: Map<string, Item[]>) {
-    this.#redactedKeys = [...items.keys()].filter(hasPlaceholder)
+    this.#redacted = [...items.keys()]
+      .filter(hasPlaceholder)
+      .map((key) => ({ key, start: key.slice(0, key.search(PLACEHOLDER)) }))
   }
 
-  find(key: string): Item[] | undefined {
-    return (
-      this.items.get(key) ?? this.items.get(this.#redactedKeys.find((known) => sameButForSecrets(known, key)) ?? "")
-    )
+  find(live: string): Item[] | undefined {
+    if (this.items.has(live)) return this.items.get(live)
+    const found = this.#redacted.find(({ key, start }) => live.startsWith(start) && sameButForSecrets(key, live))
+    return found && this.items.get(found.key)
   }
 
   static take<Item>(items: Item[]): Item {

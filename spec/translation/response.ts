@@ -37,6 +37,7 @@ export interface ResponseJob {
   readonly status: number
 }
 
+const KEEP_ALIVE_MS = 5000
 const CONTEXT_FULL = /prompt is too long|context[ _](length|window)|input token count.* exceeds|maximum context/i
 
 function failureOf(status: number, { error }: ModelResponse, body: string): Failure {
@@ -56,6 +57,7 @@ export function translateResponse(job: ResponseJob): ResponseTranslator {
   const hasFailed = status < 200 || status >= 300
   const streams = agent.request.stream && !agent.isList && !hasFailed
   let body = ""
+  let lastSentAt = Date.now()
   let frames = encoder.start()
   const take = (deltas: readonly Delta[]): void => {
     for (const delta of deltas) frames += forwarder.forward(delta)
@@ -99,7 +101,9 @@ export function translateResponse(job: ResponseJob): ResponseTranslator {
       body += text
       if (!hasFailed) parser.feed(text)
       if (!streams) return ""
+      if (frames === "" && Date.now() - lastSentAt < KEEP_ALIVE_MS) return ""
       const ready = frames || encoder.keepAlive()
+      lastSentAt = Date.now()
       frames = ""
       return ready
     },

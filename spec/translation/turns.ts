@@ -2,6 +2,7 @@
 import type { Message, Part, ToolCallPart, ToolResultPart } from "../conversation.ts"
 import { sha256 } from "../integrity.ts"
 import { asObject } from "../json.ts"
+import { partsOfType } from "../parts.ts"
 import { blocksOf, loseBlock, wordsIn } from "./attachments.ts"
 import {
   type AssistantTurn,
@@ -27,6 +28,19 @@ export interface TurnContext {
   accepts(media: Media): boolean
 }
 
+/** Gemini's form has the words of the reasoning in one part, and its signature on a later call. */
+function withSignaturesOnReasoning(parts: readonly Part[]): readonly Part[] {
+  const first = parts.find((part) => part.type === "tool_call" && part.signature)
+  if (!first) return parts
+  const unsigned = partsOfType(parts, "reasoning").filter((part) => !part.signature)
+  return parts.flatMap((part): Part[] => {
+    if (part.type === "reasoning" && !part.signature) return []
+    if (part.type !== "tool_call" || !part.signature) return [part]
+    const words = part === first ? unsigned.map((thought) => thought.text).join("") : ""
+    return [{ type: "reasoning", text: words, signature: part.signature }, part]
+  })
+}
+
 class TurnBuilder {
   readonly turns: Turn[] = []
   readonly #ids = new Set<string>()
@@ -36,7 +50,7 @@ class TurnBuilder {
   constructor(private readonly context: TurnContext) {}
 
   add({ role, parts }: Message): void {
-    for (const part of parts) {
+    for (const part of withSignaturesOnReasoning(parts)) {
       if (part.type === "tool_result") this.#addResult(part)
       else if (role === "assistant" || part.type === "tool_call") this.#addFromModel(part)
       else {
@@ -114,7 +128,6 @@ class TurnBuilder {
   }
 
   #addCall(part: ToolCallPart): void {
-    if (part.signature) this.#addThought("", part.signature)
     // Hashed and not cut, since long ids often differ only at the end.
     const isUsable = CALL_ID.test(part.callId) && !this.#ids.has(part.callId)
     const id = isUsable ? part.callId : `call_${sha256(`${this.#ids.size} ${part.callId}`).slice(0, 24)}`

@@ -1,7 +1,10 @@
 import { execFile } from "node:child_process"
+import { realpathSync } from "node:fs"
 import { delimiter, join, resolve } from "node:path"
 import which from "which"
+import { readIfPresent } from "../../services/lib/files.ts"
 import { OrcaError } from "../../spec/errors.ts"
+import { asObject, asString, parseJson } from "../../spec/json.ts"
 import type { Adapter, Environment } from "../../spec/plugin.ts"
 
 /** Where installers put agents, under HOME. A shell that is not a login shell often has none of them on its PATH. */
@@ -28,9 +31,18 @@ export function requireCommand(command: string, folders: Folders, env: Environme
   })
 }
 
+/** Asking an agent written in JavaScript costs seconds, and its package already says. */
+function packageVersion(path: string): string | undefined {
+  const folder = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(realpathSync(path))?.[0]
+  const text = folder && readIfPresent(join(folder, "package.json"))?.toString()
+  return asString(asObject(parseJson(text ?? "")).version)
+}
+
 /** Only a known agent is asked. A command that the user named might do anything with `--version`. */
 export function agentVersion(adapter: Adapter, path: string, env: Environment): Promise<string | undefined> {
   if (!adapter.binary) return Promise.resolve(undefined)
+  const installed = packageVersion(path)
+  if (installed) return Promise.resolve(installed)
   return new Promise((done) => {
     execFile(path, ["--version"], { env, timeout: VERSION_WAIT_MS }, (_error, stdout) =>
       done(/\d+\.\d+\.\d+/.exec(stdout)?.[0]),

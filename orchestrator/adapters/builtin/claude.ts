@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { asObject, defineAdapter, type Environment, FAKE_KEY } from "../../../spec/plugin.ts"
+import { asObject, defineAdapter, type Environment, FAKE_KEY, takeFlag } from "../../../spec/plugin.ts"
 import { withTeedServers } from "./claude-mcp.ts"
 import { claudeRules } from "./claude-rules.ts"
 import { withSession } from "./claude-session.ts"
@@ -40,6 +40,8 @@ export const claude = defineAdapter({
     const isPresent = CREDENTIALS.some((name) => user.env[name]) || existsSync(stored) || process.platform === "darwin"
     return { isPresent, files: [stored] }
   },
+  // It refuses an id that the recording has used.
+  replayArgs: (args) => takeFlag(args, "--session-id").rest,
   async prepare(context) {
     const { args, given, env } = readClaudeSettings(context)
     const facts = { login: context.facts.login ?? CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN" }

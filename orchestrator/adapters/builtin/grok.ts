@@ -12,6 +12,7 @@ export const grok = defineAdapter({
   title: "grok-cli",
   binary: "grok",
   headless: promptFlag([]),
+  versions: ">=0.0.34 <1",
   recordEnv: ["GROK_MODEL", "GROK_MAX_TOKENS"],
   detect: ({ root }) => existsSync(join(root, ".grok")),
   async prepare(context) {

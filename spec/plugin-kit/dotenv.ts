@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
-import { parseEnv } from "node:util"
+import dotenv from "dotenv"
 import type { Environment, Surroundings } from "../plugin.ts"
 
 /**
@@ -12,5 +12,5 @@ export function withDotenv({ cwd, root, env }: Surroundings, folders = [cwd, roo
   const path = folders
     .map((folder) => join(folder, ".env"))
     .find((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-  return path ? { ...parseEnv(new TextDecoder().decode(readFileSync(path))), ...env } : env
+  return path ? { ...dotenv.parse(new TextDecoder().decode(readFileSync(path))), ...env } : env
 }

@@ -12,7 +12,7 @@ import {
 export interface CodexConfig {
   /** The user's arguments without `-c`. */
   readonly args: readonly string[]
-  /** What their `-c` flags held. Those after a subcommand hide those before it, so all must go in one place. */
+  /** What their `-c` flags held. The last for a key wins, so they must go before ours. */
   readonly overrides: readonly string[]
   /** As Codex will see it. */
   readonly config: JsonObject

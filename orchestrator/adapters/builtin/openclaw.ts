@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { delimiter, dirname, join } from "node:path"
 import {
+  asArray,
   asObject,
   asString,
   defineAdapter,
@@ -31,28 +32,29 @@ function redirectedProviders(config: JsonObject, { env, redirect }: LaunchContex
   return Object.fromEntries(providers)
 }
 
-/** Codex ignores the variables, and Claude Code's settings beat them. So each gets a stand-in that adds its flags. */
-async function standIns(context: LaunchContext): Promise<string> {
-  const paths = await Promise.all(
-    [claude, codex].map(async (adapter) => {
-      const redirect: LaunchContext["redirect"] = (route, url) => context.redirect(`${route}.${adapter.id}`, url)
-      const { command, args } = await adapter.prepare({
-        ...context,
-        args: [],
-        live: true,
-        shell: undefined,
-        mcp: undefined,
-        redirect,
-      })
-      const real = (context.env.PATH ?? "")
-        .split(delimiter)
-        .map((folder) => join(folder, command))
-        .find(existsSync)
-      const script = `#!/bin/sh\nexec ${[real ?? "", ...args].map(shellQuote).join(" ")} "$@"\n`
-      return real ? context.file(`agents/${command}`, script, { executable: true }) : undefined
-    }),
-  )
-  return dirname(paths.find(Boolean) ?? "")
+/**
+ * Codex ignores the variables, and Claude Code's settings beat them. So each that is installed gets a stand-in that
+ * adds its flags. Returns their folder, if there is one.
+ */
+async function standIns(context: LaunchContext): Promise<string[]> {
+  const folders = (context.env.PATH ?? "").split(delimiter)
+  const made = new Set<string>()
+  for (const adapter of [claude, codex]) {
+    const real = folders.map((folder) => join(folder, adapter.id)).find(existsSync)
+    if (!real) continue
+    const redirect: LaunchContext["redirect"] = (route, url) => context.redirect(`${route}.${adapter.id}`, url)
+    const { args } = await adapter.prepare({
+      ...context,
+      args: [],
+      live: true,
+      shell: undefined,
+      mcp: undefined,
+      redirect,
+    })
+    const script = `#!/bin/sh\nexec ${[real, ...args].map(shellQuote).join(" ")} "$@"\n`
+    made.add(dirname(context.file(`agents/${adapter.id}`, script, { executable: true })))
+  }
+  return [...made]
 }
 
 export const openclaw = defineAdapter({
@@ -60,13 +62,20 @@ export const openclaw = defineAdapter({
   title: "OpenClaw",
   binary: "openclaw",
   versions: ">=2026.9.6",
+  wrappedCommand: /shell-snapshots.*?\neval ((?:'[^']*'|\\')+)$/s,
   async prepare(context) {
-    const { env, home, shell } = context
+    const { env, home } = context
     const path = env.OPENCLAW_CONFIG_PATH || join(env.OPENCLAW_STATE_DIR || join(home, ".openclaw"), "openclaw.json")
+    const theirs = await readConfig(path)
     const keys = keysAsRecorded(context)
-    const providers = redirectedProviders(await readConfig(path), { ...context, env: { ...env, ...keys.env } })
-    const config = { ...(existsSync(path) && { $include: path }), models: { providers } }
     const agents = await standIns(context)
+    // It puts the system's folders ahead of the PATH that it is given.
+    const pathPrepend = [...agents, ...asArray(asObject(asObject(theirs.tools).exec).pathPrepend)]
+    const config = {
+      ...(existsSync(path) && { $include: path }),
+      ...(agents.length > 0 && { tools: { exec: { pathPrepend } } }),
+      models: { providers: redirectedProviders(theirs, { ...context, env: { ...env, ...keys.env } }) },
+    }
     return {
       command: "openclaw",
       args: context.args,
@@ -74,7 +83,6 @@ export const openclaw = defineAdapter({
         ...hooksWithShell(context),
         ...keys.env,
         ...sdkBaseUrls(context),
-        ...(agents !== "." && { PATH: `${agents}${delimiter}${shell?.env.PATH ?? env.PATH}` }),
         OPENCLAW_CONFIG_PATH: context.file("openclaw.json", JSON.stringify(config)),
         OPENCLAW_INCLUDE_ROOTS: [dirname(path), env.OPENCLAW_INCLUDE_ROOTS].filter(Boolean).join(delimiter),
       },

@@ -12,3 +12,9 @@ export function capturedWord(line: string, pattern: RegExp | undefined): string 
   const match = pattern?.exec(line)
   return match?.groups?.plain ?? (match?.[1] === undefined ? undefined : unquote(match[1]))
 }
+
+/** The command that the model asked for, inside however many wrappers its agent put around it. */
+export function innerCommand(line: string, wrapped: RegExp | undefined): string {
+  const inner = capturedWord(line, wrapped)
+  return inner === undefined || inner.length >= line.length ? line : innerCommand(inner, wrapped)
+}

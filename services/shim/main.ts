@@ -7,7 +7,7 @@ import { readCounts, wasBlocked } from "../lib/network-counters.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { within } from "../lib/wait.ts"
 import { watchCommits } from "./commit-dates.ts"
-import { capturedWord } from "./inner-command.ts"
+import { capturedWord, innerCommand } from "./inner-command.ts"
 import { Prompter } from "./prompter.ts"
 import type { OnCommand, Outcome } from "./slot.ts"
 import { offerSlots } from "./slot-pool.ts"
@@ -44,7 +44,7 @@ const start = Effect.fnUntraced(function* (config: ShimConfig, worker: Worker) {
   const onCommand =
     (slot: string): OnCommand =>
     ({ command: line, cwd }) => {
-      const text = capturedWord(line, config.wrappedCommand) ?? line
+      const text = innerCommand(line, config.wrappedCommand)
       const named = capturedWord(line, config.cwdFile)
       const cwdFile = named && outside + named
       const id = reporter.report("shell.command", { command: text, cwd })

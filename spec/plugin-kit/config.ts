@@ -34,7 +34,7 @@ export async function readConfig(path: string): Promise<JsonObject> {
   const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
     if (error.code !== "ENOENT" && error.code !== "ENOTDIR") throw error
   })
-  return bytes ? parseConfig(new TextDecoder().decode(bytes), FORMATS[extname(path)] ?? "json", path) : {}
+  return bytes ? parseConfig(new TextDecoder().decode(bytes), FORMATS[extname(path).toLowerCase()] ?? "json", path) : {}
 }
 
 /** Later layers win, key by key at every depth. */

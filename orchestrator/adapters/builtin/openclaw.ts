@@ -62,7 +62,8 @@ export const openclaw = defineAdapter({
   title: "OpenClaw",
   binary: "openclaw",
   versions: ">=2026.9.6",
-  wrappedCommand: /shell-snapshots.*?\neval ((?:'[^']*'|\\')+)$/s,
+  wrappedCommand:
+    /^(?:if \[ -r [^\n]*shell-snapshots.*?\neval ((?:'[^']*'|\\')+)|export PATH=\S+ unset OPENCLAW_PREPEND_PATH; (?<plain>.*))$/s,
   async prepare(context) {
     const { env, home } = context
     const path = env.OPENCLAW_CONFIG_PATH || join(env.OPENCLAW_STATE_DIR || join(home, ".openclaw"), "openclaw.json")

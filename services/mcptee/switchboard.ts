@@ -63,6 +63,8 @@ export class Switchboard {
       this.#paused.delete(body.id)
       this.#play(rest, routing)
     } else if (replies || kind !== "request") {
+      // A client that greets again has given up on its first try.
+      if (body.method === "initialize" && !this.#isLive) this.#unsent.length = 0
       if (kind === "request" && SETS_UP.test(methodOf(body)))
         this.#unsent.push({ text: JSON.stringify({ ...body, id: SET_UP_ID }), isSetUpRequest: true })
       else if (kind !== "request" && (this.#isLive || SETS_UP.test(methodOf(body)))) this.#unsent.push({ text })

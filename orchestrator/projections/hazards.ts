@@ -25,7 +25,8 @@ function pathsWritten({ data }: ToolCall): string[] {
   return [...named, ...(commandLineOf({ data } as ToolCall) ? [] : patched)]
 }
 
-export function hazardsOf({ events, manifest }: Run): Hazard[] {
+/** Where the shell layer cannot work, every command would run. */
+export function hazardsOf({ events, manifest }: Run, canAnswer: boolean): Hazard[] {
   const { root, cwd } = manifest.place
   const isOutside = (path: string): boolean => {
     const inner = relative(root, resolve(cwd, path))
@@ -39,7 +40,8 @@ export function hazardsOf({ events, manifest }: Run): Hazard[] {
         .filter(isOutside)
         .map((text): Hazard => ({ seq: call.seq, kind: "write", text })),
     )
-  const commands = unseenCommands(events).map(
+  const unanswered = canAnswer ? unseenCommands(events) : eventsOf(events, "tool.call").filter(commandLineOf)
+  const commands = unanswered.map(
     (call): Hazard => ({ seq: call.seq, kind: "command", text: commandLineOf(call) ?? call.data.name }),
   )
   return [...commands, ...writes].sort((a, b) => a.seq - b.seq)

@@ -1,3 +1,4 @@
+import { shellLayerProblem } from "../../services/lib/shell/hook-files.ts"
 import { OrcaError } from "../../spec/errors.ts"
 import type { Run } from "../../spec/reader.ts"
 import { hazardsOf } from "../projections/hazards.ts"
@@ -14,7 +15,7 @@ export async function requireConsent(
   options: IsolationOptions & TrustOptions,
   upTo = Infinity,
 ): Promise<void> {
-  const hazards = options.yes ? [] : hazardsOf(run).filter(({ seq }) => seq <= upTo)
+  const hazards = options.yes ? [] : hazardsOf(run, !shellLayerProblem()).filter(({ seq }) => seq <= upTo)
   if (hazards.length === 0) return
   const warning = [
     "There is no sandbox around this replay, and it would do these things for real:",

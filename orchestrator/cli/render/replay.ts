@@ -33,6 +33,9 @@ export function replayText(result: ReplayResult): Text {
   return [
     ...result.details.flatMap(detailLines),
     ...blockedText(result.blocked),
+    ...(result.shellMode === "recorded"
+      ? [dim("Commands were answered from the recording. --shell live runs them.")]
+      : []),
     ["Replay of ", bold(result.runId), result.stoppedAt === undefined ? " " : ` up to ${result.stoppedAt} `, verdict],
     `  requests  ${served}/${result.total} served: ${matchedExact} exact, ${matchedEquivalent} equivalent, ${divergences} diverged; ${unmatched} unmatched, ${unused} unused, ${liveCalls} live`,
     ...(result.sideCalls.recorded + result.sideCalls.made > 0

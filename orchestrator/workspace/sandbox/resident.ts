@@ -75,7 +75,11 @@ export class Resident {
 
   /** Ends every process in the sandbox. Its mounts go with the last. */
   async close(): Promise<void> {
-    if (this.child.exitCode === null && this.child.signalCode === null) process.kill(this.pid, "SIGKILL")
+    try {
+      if (this.child.exitCode === null && this.child.signalCode === null) process.kill(this.pid, "SIGKILL")
+    } catch {
+      // It has just ended by itself.
+    }
     await this.#closed
   }
 

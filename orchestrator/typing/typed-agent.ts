@@ -1,4 +1,5 @@
 // Runs an agent whose session was typed: on a terminal of its own, with a typist at the keys.
+
 import { once } from "node:events"
 import { writeFileSync } from "node:fs"
 import * as Effect from "effect/Effect"
@@ -12,6 +13,7 @@ import { type AgentExit, endPolitely, exitCodeOf } from "../session/agent.ts"
 import type { SessionPlan } from "../session/plan.ts"
 import type { Workspace } from "../workspace/workspace.ts"
 import { applyEdits } from "./apply-edits.ts"
+import { skipFirstRun } from "./first-run.ts"
 import { Keyboard, TICK_MS } from "./keyboard.ts"
 import { Progress } from "./progress.ts"
 import { PseudoTerminal, type Size } from "./pseudo-terminal.ts"
@@ -89,6 +91,7 @@ export const runTypedAgent = Effect.fnUntraced(function* (
   const stream = io.output === "none" ? undefined : process[io.output]
   const person = io.stdin === "inherit" && process.stdin.isTTY && stream?.isTTY ? stream : undefined
   const size = person ? { cols: person.columns, rows: person.rows } : SIZE
+  yield* attempt(() => skipFirstRun(typed.script.typing, { env: plan.env, home: plan.place.home }, workspace.site))
   const startedAt = performance.now()
   const terminal = yield* Effect.acquireRelease(
     attempt(() => PseudoTerminal.start(launch, plan.place.cwd, launchDir, size, workspace.site.enclosure.start)),

@@ -1,5 +1,8 @@
 // How an adapter describes its agent's terminal interface, so that a session that was typed can be typed again.
+
 import type { Part } from "../conversation.ts"
+import type { JsonObject } from "../json.ts"
+import type { Surroundings } from "../plugin.ts"
 
 export const KEYS = { enter: "\r", escape: "\x1b", tab: "\t", up: "\x1b[A", down: "\x1b[B", ctrlC: "\x03" } as const
 
@@ -20,6 +23,8 @@ export interface Typing {
   interactiveArgs?(args: readonly string[]): readonly string[] | undefined
   /** The lines that a person typed to bring about this request. Often none. */
   typedFor(request: TypedRequest, next: TypedRequest | undefined): readonly string[]
+  /** A JSON file and settings in it that skip a first-run set-up which needs the network. Applied only in a sandbox. */
+  firstRun?(user: Pick<Surroundings, "env" | "home">): { readonly file: string; readonly settings: JsonObject }
   /** The agent takes input, if it is not also `busy`. */
   readonly ready: RegExp
   readonly busy: RegExp

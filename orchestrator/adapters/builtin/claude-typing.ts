@@ -1,3 +1,4 @@
+import { join } from "node:path"
 import { KEYS, type TypedRequest, type Typing, takeFlag } from "../../../spec/plugin.ts"
 
 const SUMMARY_REQUEST = "CRITICAL: Respond with TEXT ONLY"
@@ -51,6 +52,10 @@ export const claudeTyping: Typing = {
       (arg) => !/^(-p|--print|--include-partial-messages|--no-session-persistence)$/.test(arg),
     ),
   typedFor,
+  firstRun: ({ env, home }) => ({
+    file: join(env.CLAUDE_CONFIG_DIR || home, ".claude.json"),
+    settings: { hasCompletedOnboarding: true },
+  }),
   ready: /^─{20}.*\n[❯!].*\n(?:.*\n){0,40}?─{20}/m,
   busy: /(?:esc to interrupt|^[^\w\s●❯] [A-Z][\w' -]+…)(?:.*\n){0,8}.*$(?!\n)/m,
   dialogs: [

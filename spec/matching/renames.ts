@@ -88,6 +88,25 @@ export const pathRenames = (recorded: Manifest["place"], live: Manifest["place"]
       [slug(recorded[key]), slug(live[key])],
     ])
 
+/** How much text on each side of its placeholders must be found again, when the rest of a line differs. */
+const ANCHOR_LENGTHS = [24, 12, 6]
+
+/** For output that is one line of JSON, with a duration or a chunk's id beside the text that holds the secrets. */
+function fillBetweenAnchors(line: string, live: string): Map<string, string> | undefined {
+  const first = line.indexOf("[REDACTED:")
+  const last = line.indexOf("]", line.lastIndexOf("[REDACTED:")) + 1
+  for (const length of ANCHOR_LENGTHS.filter((most) => most <= first)) {
+    const [lead, trail] = [line.slice(first - length, first), line.slice(last, last + length)]
+    const start = live.indexOf(lead)
+    if (start < 0 || start !== live.lastIndexOf(lead)) continue
+    const [rest = ""] = live.slice(start).split("\n", 1)
+    const end = trail === "" ? rest.length : rest.lastIndexOf(trail) + trail.length
+    const filled = fillPlaceholders(line.slice(first - length, last + length), rest.slice(0, end))
+    if (filled) return filled
+  }
+  return undefined
+}
+
 /** Line by line when the texts differ elsewhere, and then only in the same place or where one live line fits. */
 function secretRenames(recorded: string, live: string): Rename[] {
   const filled = fillPlaceholders(recorded, live)
@@ -102,7 +121,7 @@ function secretRenames(recorded: string, live: string): Rename[] {
     if (inPlace) return [...inPlace]
     if (line.replace(PLACEHOLDER, "").trim() === "") return []
     const fits = liveLines.map((liveLine) => fillPlaceholders(line, liveLine)).filter((fit) => fit !== undefined)
-    return fits.length === 1 ? [...(fits[0] ?? [])] : []
+    return [...((fits.length === 1 ? fits[0] : fillBetweenAnchors(line, live)) ?? [])]
   })
 }
 

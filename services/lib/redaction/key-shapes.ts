@@ -93,8 +93,8 @@ export function keyShapes(text: string): Hit[] {
 }
 
 const KEY_HEADER = /-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g
-/** Not the `n` of an escaped line end. */
-const KEY_LINE = /(?<![A-Za-z0-9+/])(?:(?<=\\)[nr])?([A-Za-z0-9+/]+={0,2})/g
+/** Not the `n` of an escaped line end, nor the `+` of a diff. */
+const KEY_LINE = /(?<![A-Za-z0-9+/])(?:(?<=\\)[nr])?\+{0,4}([A-Za-z0-9/][A-Za-z0-9+/]*={0,2})/g
 const LONGEST_KEY = 32_768
 /** Room for a line number, a diff's marker or the headers of an encrypted key. */
 const LONGEST_GAP = 200

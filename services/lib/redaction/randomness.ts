@@ -39,7 +39,8 @@ export function longRuns(text: string): { random: Hit[]; payloads: Stretch[] } {
   const random: Hit[] = []
   const payloads: Stretch[] = []
   for (const { 0: run, index } of text.matchAll(RUN)) {
-    const start = text[index - 1] === "\\" && /^[nrt]/.test(run) ? index + 1 : index
+    // Not the `n` of an escaped line end, nor a diff's marker.
+    const start = index + ((text[index - 1] === "\\" ? /^[nrt]?[+-]*/ : /^[+-]*/).exec(run)?.[0].length ?? 0)
     const end = index + run.length
     if (run.length < SHORTEST_PAYLOAD) {
       if (isRandomToken(text, start, end)) random.push({ start, end, rule: "random" })

@@ -6,7 +6,7 @@ import { chat } from "../../../fixtures/stub/chat.ts"
 import { gemini } from "../../../fixtures/stub/gemini.ts"
 import { responses } from "../../../fixtures/stub/responses.ts"
 import { dialectNamed } from "../../../spec/dialects/index.ts"
-import { Renames } from "../../../spec/matching/renames.ts"
+import { learnRenames, Renames } from "../../../spec/matching/renames.ts"
 import { fillPlaceholders, PLACEHOLDER } from "../../../spec/placeholder.ts"
 import { rewriteText } from "../../../spec/wire/edits.ts"
 import { rewriteBody } from "../../../spec/wire/rewrite.ts"
@@ -223,3 +223,14 @@ test.each([anthropic, chat, responses, gemini])(
     expect(read(rewriteBody(body, "text/event-stream", renames.findRecorded))).toBe(read(original))
   },
 )
+
+test("secrets read from one line of JSON go back into a patch, although the rest of that line differs", () => {
+  const text = `${plantedSecrets("patch")
+    .map((secret) => secret.text)
+    .join("\n")}\n`
+  const result = (chunk, seconds) => `Done\n${JSON.stringify({ chunk, seconds, output: text })}`
+  const patch = `apply(${JSON.stringify(text.replace(/^/gm, "+"))})`
+  const redactor = newRedactor()
+  const renames = new Renames(learnRenames(redact(result("a1", 0.1), redactor), result("b2", 0.25), {}))
+  expect(renames.toLive(redact(patch, redactor, "model"))).toBe(patch)
+})

@@ -67,7 +67,7 @@ function legend(y: number, { muted }: Colours): string {
 }
 
 export function framed({ about, title, subtitle, command, hasLegend }: Frame, body: Body, colours: Colours): string {
-  const titleStyle = { size: 25, bold: true, fill: colours.text }
+  const titleStyle = { size: 23, bold: true, fill: colours.text }
   const commandStyle = { size: 14, mono: true, fill: colours.text }
   const titleLines = wrapped(title, INNER, titleStyle, 2)
   const commandLines = commandLinesOf(command, commandStyle)

@@ -37,8 +37,12 @@ export function gif(card: Card): Uint8Array {
   // Left alone, the quantiser merges backgrounds that are nearly alike.
   const fills = [...new Set(card.draw(steps).match(/(?<=fill="#)\w{6}/g))].map((hex) => [...Buffer.from(hex, "hex")])
   const palette = [...fills, ...quantize(ends, 256 - fills.length)]
+  // Alike colours get the entry of the first that is seen, so the exact ones go first.
+  const primer = Uint8Array.from(fills.flatMap((rgb) => [...rgb, 255]))
+  const indicesOf = (pixels: Uint8Array): Uint8Array =>
+    applyPalette(new Uint8Array(Buffer.concat([primer, pixels])), palette).subarray(fills.length)
   for (const [index, { pixels, width, height }] of frames.entries()) {
-    encoder.writeFrame(applyPalette(pixels, palette), width, height, {
+    encoder.writeFrame(indicesOf(pixels), width, height, {
       palette,
       delay: index === steps - 1 ? LAST_FRAME_MS : HOP_MS,
     })

@@ -11,6 +11,7 @@ export default defineConfig({
       project("unit", ["{spec,services,orchestrator}/**/*.test.ts"], 60_000),
       project("e2e", ["fixtures/e2e/**/*.test.ts"], 180_000),
       project("real", ["fixtures/real/*.test.ts"], 600_000),
+      project("install", ["fixtures/install/*.test.ts"], 600_000),
     ],
   },
 })

@@ -33,3 +33,4 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: sudo apt-get update && sudo apt-get install -y iproute2 tmux jq bubblewrap
       - run: npm run test:real
+      - run: npm run test:install

@@ -12,8 +12,9 @@ import { Clock, monotonicMicros } from "../lib/bus/clock.ts"
 import { within } from "../lib/wait.ts"
 import { LineCutter } from "./lines.ts"
 
-/** Neither a grandchild that holds the pipe nor a tee that is down may keep the agent waiting. */
+/** Neither a grandchild that holds the pipe nor a tee that is down may keep the agent waiting for long. */
 const LAST_WORDS_MS = 500
+const TEE_WAIT_MS = 3000
 const NOT_FOUND = 127
 
 const [path = "", ...given] = process.argv.slice(2)
@@ -32,7 +33,7 @@ function leave(code: number): void {
 
 async function serverEnded(code: number, how: string): Promise<void> {
   const params = { server, connection, at: monotonicMicros(), code, how }
-  await within(LAST_WORDS_MS, isDismissed ? lastReport : tee.call("ended", params))
+  await within(TEE_WAIT_MS, isDismissed ? lastReport : tee.call("ended", params))
   leave(code)
 }
 

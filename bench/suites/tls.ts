@@ -1,7 +1,8 @@
 // The 200-turn session against a model behind TLS, decrypted and recorded by orca and by mitmproxy.
 import { equal } from "node:assert/strict"
-import { writeFileSync } from "node:fs"
+import { existsSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { setTimeout as sleep } from "node:timers/promises"
 import { createAuthority, issueCertificate } from "../../services/lib/tls/certificates.ts"
 import { median, sideBySide } from "../lib/measure.ts"
 import type { Suite } from "../lib/report.ts"
@@ -40,10 +41,19 @@ export default (async (report) => {
         await scratch.orca(["record", "exec", "--tls-intercept", "--tls-hosts", "localhost", "--", ...client], env),
       ),
     async mitmproxy() {
-      const args = ["--set", `ssl_verify_upstream_trusted_ca=${roots}`, "-w", join(scratch.base, "flows")]
+      const args = [
+        "--set",
+        `confdir=${scratch.base}`,
+        "--set",
+        `ssl_verify_upstream_trusted_ca=${roots}`,
+        "-w",
+        join(scratch.base, "flows"),
+      ]
       await using proxy = await startMitmproxy(scratch, args)
-      const itsRoot = join(scratch.base, "home/.mitmproxy/mitmproxy-ca-cert.pem")
-      return await addedMs(await scratch.run(client, { ...env, HTTPS_PROXY: proxy.url, NODE_EXTRA_CA_CERTS: itsRoot }))
+      // It writes its CA only after it has begun to listen.
+      const itsRoot = join(scratch.base, "mitmproxy-ca-cert.pem")
+      while (!existsSync(itsRoot)) await sleep(20)
+      return await addedMs(await scratch.run(client, { ...env, NODE_EXTRA_CA_CERTS: itsRoot, HTTPS_PROXY: proxy.url }))
     },
   })
   equal(JSON.parse(await scratch.orca(["events", "--json", "--type", "model.response"])).length, TURNS)

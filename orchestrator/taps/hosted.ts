@@ -1,4 +1,5 @@
 // Layers made with `defineLayer`: finds them, and checks them before any process starts.
+import { existsSync } from "node:fs"
 import { resolve } from "node:path"
 import { pathToFileURL } from "node:url"
 import type { HostedConfig } from "../../spec/bus.ts"
@@ -49,6 +50,7 @@ export function hostedLayer(layer: unknown, module: string, exportName = "defaul
 export async function loadLayers(paths: readonly string[], cwd: string): Promise<HostedLayer[]> {
   const layers = new Map<string, HostedLayer>()
   for (const module of new Set(paths.map((path) => resolve(cwd, path)))) {
+    if (!existsSync(module)) throw misuse(`There is no layer at ${module}.`)
     const exported = await import(pathToFileURL(module).href).catch((cause) => {
       throw misuse(`Cannot load the layer ${module}: ${messageOf(cause)}`)
     })

@@ -16,6 +16,9 @@ import { codex } from "./codex.ts"
 import { hooksWithShell } from "./login-shell.ts"
 import { ANTHROPIC, OPENAI, sdkBaseUrls } from "./providers.ts"
 
+/** It puts the time before each prompt. */
+const SENT_AT = /\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]\n]{0,20}\]/g
+
 /** Its own calls follow its config, and not the variables. */
 function redirectedProviders(config: JsonObject, { env, redirect }: LaunchContext): JsonObject {
   const configured = asObject(asObject(config.models).providers)
@@ -62,6 +65,13 @@ export const openclaw = defineAdapter({
   title: "OpenClaw",
   binary: "openclaw",
   versions: ">=2026.9.6",
+  rules: {
+    injected: [SENT_AT, /<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>[\s\S]*?<<<END_OPENCLAW_INTERNAL_CONTEXT>>>/g],
+    volatile: [
+      { name: "timestamp", pattern: SENT_AT },
+      { name: "state-folder", pattern: /openclaw-agent-exec-\w{6}/g, rebind: true },
+    ],
+  },
   wrappedCommand:
     /^(?:if \[ -r [^\n]*shell-snapshots.*?\neval ((?:'[^']*'|\\')+)|export PATH=\S+ unset OPENCLAW_PREPEND_PATH; (?<plain>.*))$/s,
   async prepare(context) {

@@ -49,7 +49,10 @@ export const qwen = defineAdapter({
   sample: { env: { OPENAI_BASE_URL: "https://api.openai.com/v1" } },
   rules: {
     injected: [/<system-reminder>[\s\S]*?<\/system-reminder>/g],
-    volatile: [{ name: "process-id", pattern: /(?<=Process Group PGID: |Background PIDs: )\d+/g, rebind: true }],
+    volatile: [
+      { name: "process-id", pattern: /(?<=Process Group PGID: |Background PIDs: )\d+/g, rebind: true },
+      { name: "date", pattern: /(?<=Today's date is |The current date is: )[^.\n]+/g },
+    ],
   },
   detect: ({ root }) => [".qwen", "QWEN.md"].some((name) => existsSync(join(root, name))),
   async prepare(context) {

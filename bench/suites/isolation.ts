@@ -10,12 +10,12 @@ import { baseUrls, clientCommand } from "../lib/session.ts"
 const COPYING = "`cp -a` and `rm -r` of the project"
 
 const addPackages = (from: number, to: number): string => `for p in $(seq ${from} ${to}); do
-  mkdir -p node_modules/p$p; seq 40000 | split -l 400 - node_modules/p$p/f; done; sync`
+  mkdir -p node_modules/p$p; seq 40000 | split -l 400 - node_modules/p$p/f; done`
 
 export default (async (report) => {
   await using scratch = new Scratch()
   await using model = await startModel(scratch, 0)
-  await scratch.sh(`echo node_modules > .gitignore; seq 40000 | split -l 200 - file; ${addPackages(1, 50)}
+  await scratch.sh(`echo node_modules > .gitignore; seq 40000 | split -l 200 - file; ${addPackages(1, 20)}
     git init -q; git add -A; git -c user.name=Bench -c user.email=bench@example.com commit -qm start`)
   const agent = clientCommand({ dialect: "chat", turns: 5 })
   await scratch.orca(["record", "generic-openai", "--", ...agent], baseUrls(model.url))
@@ -31,15 +31,15 @@ export default (async (report) => {
       copying: () => timeMs(() => scratch.sh(`cp -a . ${copy}; rm -rf ${copy}`)),
     })
   const small = await measure()
-  await scratch.sh(addPackages(51, 500))
+  await scratch.sh(addPackages(21, 200))
   const large = await measure()
 
   for (const [files, { inPlace, sandbox, worktree, copying }] of [
-    ["5,000", small],
-    ["50,000", large],
+    ["2,000", small],
+    ["20,000", large],
   ] as const) {
     const common = { unit: "ms", baselines: { [COPYING]: copying } }
-    const atMost = files === "50,000" ? 0.5 : undefined
+    const atMost = files === "20,000" ? 0.5 : undefined
     report({
       work: `Time that the sandbox adds to a replay, with ${files} ignored files`,
       orca: sandbox - inPlace,

@@ -134,12 +134,12 @@ export function resolveModel(text: string, around: Surroundings): Target {
     return router && atProvider(name, id, router, around)
   }
 
-  const isListed = gateway?.serves?.includes(id)
+  const listed = gateway?.serves?.find((served) => served.toLowerCase() === id.toLowerCase())
   const target =
     (id === agent.model ? viaAgent : undefined) ??
-    (isListed ? undefined : atNamedHost(name, around)) ??
+    (listed ? undefined : atNamedHost(name, around)) ??
     viaFlag() ??
-    (gateway && isListed ? atGateway(name, gateway, env) : undefined) ??
+    (gateway && listed ? atGateway({ ...name, id: listed }, gateway, env) : undefined) ??
     viaMaker() ??
     (gateway && atGateway(name, gateway, env)) ??
     (agentMaker ? viaRouter() : undefined) ??

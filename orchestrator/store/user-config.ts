@@ -23,14 +23,14 @@ export const Gateway = Struct({
   /** The variable that holds the key, in place of `key`. */
   keyEnv: optional(Text),
   /** The models that it listed when it was set up. */
-  serves: optional(Schema.Array(Text)),
+  serves: optional(Schema.Array(Schema.Trim)),
 })
 export type Gateway = typeof Gateway.Type
 
 export const UserConfig = Struct({
   gateway: optional(Gateway),
   /** What `orca compare` compares when it is given no models. */
-  models: optional(Schema.Array(Text)),
+  models: optional(Schema.Array(Schema.Trim)),
   /** By model id. These win over the built-in table. */
   prices: optional(Schema.Record(Text, Rates)),
 })
@@ -44,13 +44,13 @@ export function userConfigPath({ env, home }: User): string {
 }
 
 /** A misspelt key is an error: to ignore it would send a call elsewhere, or price it otherwise, than the user meant. */
-const decode = Schema.decodeUnknownSync(Schema.fromJsonString(UserConfig), { onExcessProperty: "error" })
+const decode = Schema.decodeUnknownSync(UserConfig, { onExcessProperty: "error" })
 
 export function readUserConfig(user: User): UserConfig {
   const path = userConfigPath(user)
   if (!existsSync(path)) return {}
   try {
-    return decode(new TextDecoder().decode(readFileSync(path)))
+    return decode(JSON.parse(new TextDecoder().decode(readFileSync(path))))
   } catch (cause) {
     const problem = messageOf(cause).replace(/\s+/g, " ")
     throw new OrcaError({ reason: "bad-config", message: `Cannot use ${path}: ${problem}. Mend it or remove it.` })

@@ -1,8 +1,16 @@
 import { constants, copyFileSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { dirname } from "node:path"
 import { PRIVATE_FILE, PRIVATE_FOLDER } from "../../spec/layout.ts"
 
 export function makePrivateFolder(path: string): void {
-  mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER })
+  try {
+    mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER })
+  } catch (cause) {
+    // Node reports a full or read-only disk as a missing folder. One level at a time gives the real cause.
+    if ((cause as NodeJS.ErrnoException).code !== "ENOENT" || dirname(path) === path) throw cause
+    makePrivateFolder(dirname(path))
+    mkdirSync(path, PRIVATE_FOLDER)
+  }
 }
 
 /** A reader, or a crash, finds the old content or the new and never a part. */

@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs"
 import { type BuildOptions, build } from "esbuild"
 import { writeLicences } from "./licences.ts"
+import { writeTypes } from "./types/write.ts"
 import { VIEWER_BUNDLES } from "./viewer-assets.ts"
 
 const common: BuildOptions = {
@@ -21,11 +22,19 @@ const common: BuildOptions = {
 
 const services = readdirSync("services").filter((name) => existsSync(`services/${name}/main.ts`))
 
+const libraries = {
+  index: "orchestrator/api/index.ts",
+  testing: "orchestrator/testing/index.ts",
+  plugin: "spec/plugin.ts",
+}
+
 // Each process is bundled apart, so that it loads none of the library code that only another one uses.
 const bundles: BuildOptions[] = [
   {
     outdir: "dist",
-    entryPoints: { orca: "orchestrator/cli/main.ts", index: "orchestrator/api/index.ts", plugin: "spec/plugin.ts" },
+    entryPoints: { orca: "orchestrator/cli/main.ts", ...libraries },
+    // This bundle is imported by other programs, whose signals and `fs` module it must leave alone.
+    alias: { "signal-exit": "./scripts/no-exit-hook.cjs", "graceful-fs": "node:fs" },
   },
   { outdir: "dist/quickstart", entryPoints: ["orchestrator/quickstart/agent.ts"] },
   // These run inside the agent's process tree, where start-up counts and `--require` takes only CommonJS.
@@ -47,7 +56,10 @@ const bundles: BuildOptions[] = [
 ]
 
 rmSync("dist", { recursive: true, force: true })
-const results = await Promise.all(bundles.map((bundle) => build({ ...common, ...bundle })))
+const [results] = await Promise.all([
+  Promise.all(bundles.map((bundle) => build({ ...common, ...bundle }))),
+  writeTypes(Object.values(libraries), "dist/types"),
+])
 cpSync("services/structure/hooks/python", "dist/services/structure/hooks/python", { recursive: true })
 chmodSync("dist/orca.js", 0o755)
 writeLicences(

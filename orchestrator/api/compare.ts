@@ -40,6 +40,7 @@ export interface CompareOptions
   readonly control?: boolean
   /** Forks at a time. The default is 1. */
   readonly jobs?: number
+  /** Takes the place of `onProgress`. */
   readonly onStatus?: (progress: CompareProgress) => void
 }
 
@@ -136,13 +137,11 @@ export const compare = Effect.fnUntraced(function* (
   const save = attempt(() => saveComparison(project, withResults(ledger, slots)))
   const confirm = options.confirm && askingOnce(options.confirm)
   const running = new Map<Job, CompareProgress["running"][number]>()
-  const announce = (ended?: Trial): void =>
-    options.onStatus?.({
-      done: slots.filter(Boolean).length,
-      total: jobs.length,
-      running: [...running.values()],
-      ended,
-    })
+  const announce = (ended?: Trial): void => {
+    const [done, total] = [slots.filter(Boolean).length, jobs.length]
+    options.onStatus?.({ done, total, running: [...running.values()], ended })
+    if (!options.onStatus) options.onProgress?.({ message: done < total ? `${done} of ${total} forks done` : "" })
+  }
 
   const work = Effect.fnUntraced(function* (job: Job) {
     const onStep = (step: ForkStep): void => {

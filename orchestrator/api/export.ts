@@ -16,6 +16,8 @@ export interface ExportOptions {
   readonly endpoint?: string
   /** For the collector, each as `NAME=VALUE`. */
   readonly headers?: readonly string[]
+  /** Aborting stops a send to the collector. */
+  readonly signal?: AbortSignal
   /** Called before anything is written or sent. */
   readonly onContents?: (contents: Contents) => void
 }
@@ -48,7 +50,7 @@ export async function exportRuns(
   const contents = contentsOf(collector?.shown ?? path, runs, describeHoldings(runs, format.holds))
   options.onContents?.(contents)
   const bytes = collector
-    ? await (await import("../export/otlp.ts")).sendSpans(subject, collector)
+    ? await (await import("../export/otlp.ts")).sendSpans(subject, collector, options.signal)
     : writePieces(path, await format.render(subject))
   return { ...contents, format: format.name, bytes }
 }

@@ -18,7 +18,7 @@ export interface SessionOptions extends CallOptions, TapOptions {
   /** Base URLs by route (`anthropic`, `openai`), in place of wherever the agent was going. */
   readonly upstreams?: Readonly<Record<string, string | undefined>>
   /** Where the agent's output goes. The default is nowhere. */
-  readonly output?: AgentIo["output"]
+  readonly output?: "stdout" | "stderr" | "none"
   /** Pass this process's signals on to the agent while it runs. */
   readonly relaySignals?: boolean
   /** Set to false to turn off snapshots. */

@@ -20,6 +20,7 @@ import type { GcOptions, GcResult } from "./gc.ts"
 import type { GraphOptions, GraphResult } from "./graph.ts"
 import type { EventsOptions } from "./inspect.ts"
 import type { RunListing } from "./list.ts"
+import type { McpConfigAction, McpConfigOptions, McpConfigResult } from "./mcp-config.ts"
 import type { ModelListing } from "./models.ts"
 import { openRecovered } from "./open-project.ts"
 import type { CallOptions } from "./options.ts"
@@ -27,6 +28,7 @@ import type { PatchResult, SeqRange } from "./patch.ts"
 import type { QuickstartResult } from "./quickstart.ts"
 import type { RecordOptions, RecordResult } from "./record.ts"
 import type { ReplayOptions, ReplayResult } from "./replay.ts"
+import type { ReplayAllOptions, ReplayAllResult } from "./replay-all.ts"
 import type { ScrubOptions, ScrubResult } from "./scrub.ts"
 import type { SetupOptions, SetupResult } from "./setup.ts"
 import type { ShowOptions, ShowResult } from "./show.ts"
@@ -59,6 +61,11 @@ export class Orca {
   /** Runs the agent again, against the recording. */
   replay(run?: string, options: ReplayOptions = {}): Promise<ReplayResult> {
     return this.#run(async (project) => (await import("./replay.ts")).replay(project, run, options), options)
+  }
+
+  /** Replays each run in turn. One that cannot be replayed counts as failed, and the rest go on. */
+  replayAll(runs: readonly string[], options: ReplayAllOptions = {}): Promise<ReplayAllResult> {
+    return this.#run(async (project) => (await import("./replay-all.ts")).replayAll(project, runs, options), options)
   }
 
   /** Writes the workspace as it was at any step into a new folder, or brings one file back. */
@@ -146,7 +153,7 @@ export class Orca {
 
   /** Stores a gateway and the models to compare, in the user's config. */
   setup(options: SetupOptions): Promise<SetupResult> {
-    return this.#run(async (project) => (await import("./setup.ts")).setup(project, options))
+    return this.#run(async (project) => (await import("./setup.ts")).setup(project, options), options)
   }
 
   /** The models that orca knows of, with their prices. */
@@ -156,7 +163,10 @@ export class Orca {
 
   /** Writes a run as a page or for another tool. A page can also hold several runs, or a comparison named by its id. */
   export(runs: string | readonly string[] = [], options: ExportOptions = {}): Promise<ExportResult> {
-    return this.#run(async (project) => (await import("./export.ts")).exportRuns(project, [runs].flat(), options))
+    return this.#run(
+      async (project) => (await import("./export.ts")).exportRuns(project, [runs].flat(), options),
+      options,
+    )
   }
 
   /** Draws a run's chain of causes, or the verdicts of a comparison named by its id. */
@@ -192,6 +202,11 @@ export class Orca {
   /** Runs one layer alone. One that has no end of its own runs until the signal aborts. */
   service(name: string, options: ServiceOptions): Promise<ServiceResult> {
     return this.#run(async (project) => (await import("./service.ts")).service(project, name, options))
+  }
+
+  /** Adds, checks or removes the entry for `orca mcp` in an agent's config. */
+  mcpConfig(action: McpConfigAction, agent: string, options: McpConfigOptions = {}): Promise<McpConfigResult> {
+    return this.#run(async (project) => (await import("./mcp-config.ts")).mcpConfig(project, action, agent, options))
   }
 
   /** Checks what orca needs on this machine. */

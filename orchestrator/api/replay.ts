@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { stopRequests } from "../../services/lib/stop-request.ts"
 import { misuse } from "../../spec/errors.ts"
-import { readRun } from "../../spec/reader.ts"
+import { type Run, readRun } from "../../spec/reader.ts"
 import { attempt } from "../attempt.ts"
 import { asFarAsRecorded } from "../projections/interruption.ts"
 import { type ReplayDetail, type ReplayReport, replayFailures, replayReport } from "../projections/replay-report.ts"
@@ -39,13 +39,17 @@ export interface ReplayResult extends ReplayReport {
   readonly failures: readonly string[]
 }
 
-export const replay = Effect.fnUntraced(function* (project: Project, name: string | undefined, options: ReplayOptions) {
+export const replay = Effect.fnUntraced(function* (
+  project: Project,
+  run: Run | string | undefined,
+  options: ReplayOptions,
+) {
   if (!options.loose && Object.values(options.upstreams ?? {}).some(Boolean)) {
     return yield* misuse("A replay calls no upstream, so naming one needs --loose.")
   }
   if (options.speed !== undefined && !(options.speed > 0 && Number.isFinite(options.speed)))
     return yield* misuse("--speed takes a number above 0. 1 keeps the recorded pace, and 2 is twice as fast.")
-  const whole = yield* attempt(() => openRecording(project, name))
+  const whole = yield* attempt(() => (typeof run === "object" ? run : openRecording(project, run)))
   const point = yield* attempt(() => (options.to === undefined ? undefined : stopPoint(whole, options.to)))
   const plan = yield* prepareRepeat(project, whole, options, options.loose ? "live" : "refuse")
   const stop = point && stopRequests(plan.launchDir, yield* Effect.abortSignal)

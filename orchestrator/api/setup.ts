@@ -4,6 +4,8 @@ import type { Project } from "../store/project.ts"
 import { type Gateway, readUserConfig, updateUserConfig } from "../store/user-config.ts"
 
 export interface SetupOptions extends GatewayOptions {
+  /** Aborting stores nothing. */
+  readonly signal?: AbortSignal
   /** What `compare` compares by default. A function is given the gateway's models, and picks from them. */
   readonly models?: readonly string[] | ((served: readonly string[]) => Promise<readonly string[]>)
 }
@@ -24,9 +26,10 @@ async function listing(
   gateway: Gateway,
   project: Project,
   isNeeded: boolean,
+  signal?: AbortSignal,
 ): Promise<{ serves: string[]; problem?: string }> {
   try {
-    return { serves: await askForModels(gateway, project.env) }
+    return { serves: await askForModels(gateway, project.env, signal) }
   } catch (cause) {
     if (!(cause instanceof OrcaError) || cause.reason !== "no-listing") throw cause
     if (!isNeeded) return { serves: [], problem: cause.message }
@@ -35,14 +38,20 @@ async function listing(
   }
 }
 
-export async function setup(project: Project, { models: wanted, ...options }: SetupOptions): Promise<SetupResult> {
+export async function setup(
+  project: Project,
+  { models: wanted, signal, ...options }: SetupOptions,
+): Promise<SetupResult> {
   const stored = readUserConfig(project)
   const hasGateway = stored.gateway !== undefined || Object.values(options).some((value) => value !== undefined)
   if (!hasGateway && !wanted) throw misuse("Name a gateway with --gateway, or the models to compare with --models.")
   const gateway = hasGateway ? gatewayFrom(options, stored.gateway, project.env) : undefined
-  const { serves, problem } = gateway ? await listing(gateway, project, !wanted) : { serves: [], problem: undefined }
+  const { serves, problem } = gateway
+    ? await listing(gateway, project, !wanted, signal)
+    : { serves: [], problem: undefined }
   const before = gateway?.url === stored.gateway?.url ? (stored.models ?? []) : []
   const models = [...new Set(typeof wanted === "function" ? await wanted(serves) : (wanted ?? before))]
+  signal?.throwIfAborted()
   const path = updateUserConfig(project, {
     gateway: gateway && { ...gateway, serves: serves.length > 0 ? serves : models },
     models,

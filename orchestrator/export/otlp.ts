@@ -1,6 +1,7 @@
 // Spans in OTLP: JSON for a file, and protobuf for a collector, since some (Phoenix) take nothing else.
 import { once } from "node:events"
 import type { IncomingMessage } from "node:http"
+import { addAbortSignal } from "node:stream"
 import { buffer } from "node:stream/consumers"
 import { type HrTime, SpanKind, SpanStatusCode, TraceFlags } from "@opentelemetry/api"
 import { JsonTraceSerializer, ProtobufTraceSerializer } from "@opentelemetry/otlp-transformer"
@@ -93,7 +94,11 @@ function refusalIn({ statusCode = 0, headers }: IncomingMessage, body: Buffer): 
 }
 
 /** Returns the number of bytes sent. */
-export async function sendSpans(subject: Subject, { url, shown, headers }: Collector): Promise<number> {
+export async function sendSpans(
+  subject: Subject,
+  { url, shown, headers }: Collector,
+  signal?: AbortSignal,
+): Promise<number> {
   const upstream = await openUpstream(url.href)
   let sent = 0
   for (const batch of batchesOf(readableSpans(subject))) {
@@ -104,6 +109,7 @@ export async function sendSpans(subject: Subject, { url, shown, headers }: Colle
         "application/x-protobuf",
         ...headers.flat(),
       ])
+      if (signal) addAbortSignal(signal, request)
       request.setTimeout(TIMEOUT_MS, () => request.destroy(new Error(`it was silent for ${TIMEOUT_MS / 1000} s.`)))
       const [response] = (await once(request.end(body), "response")) as [IncomingMessage]
       return refusalIn(response, await buffer(response))

@@ -1,5 +1,6 @@
 // Works out the gateway that the user means, and asks it what it serves.
 import type { IncomingMessage } from "node:http"
+import { addAbortSignal } from "node:stream"
 import { json } from "node:stream/consumers"
 import { openUpstream } from "../../services/lib/upstream.ts"
 import { messageOf, misuse, OrcaError } from "../../spec/errors.ts"
@@ -55,13 +56,14 @@ function modelIds(body: unknown): string[] {
 }
 
 /** No redirect is followed, because the key would follow too. Fails with `key-refused` or `no-listing`. */
-export async function askForModels(gateway: Gateway, env: Environment): Promise<string[]> {
+export async function askForModels(gateway: Gateway, env: Environment, signal?: AbortSignal): Promise<string[]> {
   const url = urlBelow(gateway.url, "/models")
   const headers = credentialHeaders({ ...gateway, dialect: gateway.dialect ?? "chat", key: gatewayKey(gateway, env) })
   const failure = (reason: string, what: string): OrcaError =>
     new OrcaError({ reason, message: `${url.origin}${url.pathname} ${what}.` })
   const upstream = await openUpstream(gateway.url)
   const request = upstream.request("GET", url.pathname + url.search, Object.entries(headers).flat())
+  if (signal) addAbortSignal(signal, request)
   const timer = setTimeout(() => request.destroy(new Error("no answer in time")), PATIENCE_MS)
   try {
     const response = await new Promise<IncomingMessage>((resolve, reject) =>

@@ -13,6 +13,7 @@ import { fork } from "./fork.ts"
 import { gc } from "./gc.ts"
 import { graph } from "./graph.ts"
 import { list } from "./list.ts"
+import { mcp } from "./mcp.ts"
 import { models } from "./models.ts"
 import { quickstart } from "./quickstart.ts"
 import { record } from "./record.ts"
@@ -40,5 +41,5 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
 
   { group: "Keep safe", commands: [verify, scrub, gc] },
 
-  { group: "Extend", commands: [service] },
+  { group: "Extend", commands: [mcp, service] },
 ]

@@ -1,9 +1,10 @@
-import { Flag } from "effect/cli"
+import { Argument, Flag } from "effect/cli"
 import { misuse } from "../../../spec/errors.ts"
-import { attached, defineCommand, optional, runArgument, toggle, upstreamFlags } from "../command.ts"
+import { attached, defineCommand, optional, toggle, upstreamFlags } from "../command.ts"
 import { asksForFork, refuseInFork, singleForkFlags, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { replayText } from "../render/replay.ts"
+import { replayAllText } from "../render/replay-all.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
 import { trustFlag } from "../trust.ts"
 import { uiFlag, withPage } from "../viewing.ts"
@@ -11,9 +12,13 @@ import { runFork } from "./fork.ts"
 
 export const replay = defineCommand("replay", {
   description: "Run the agent again against a recording, with no model",
-  examples: ["orca replay", "orca replay 3fa9 --strict"],
+  examples: ["orca replay", "orca replay 3fa9 --strict", "orca replay 3fa9 77c0 --strict --junit replays.xml"],
   input: {
-    run: runArgument,
+    runs: Argument.String("run").pipe(
+      Argument.withDescription("last (the default), an id, a unique prefix of one, or a path. Several make a suite"),
+      Argument.variadic(),
+    ),
+    junit: optional(Flag.String("junit").pipe(Flag.withMetavar("FILE")), "Write the results as JUnit XML"),
     isolation: isolationFlags,
     speed: optional(
       Flag.Finite("speed"),
@@ -30,7 +35,11 @@ export const replay = defineCommand("replay", {
     ui: uiFlag,
     noTrace: toggle("no-trace", "Keep no run of the replay itself"),
   },
-  async run({ run, forking, isolation, noTrace, trusting, ui, ...options }, invocation) {
+  async run({ runs, junit, forking, isolation, noTrace, trusting, ui, ...options }, invocation) {
+    const [run] = runs
+    const isSuite = runs.length > 1 || junit !== undefined
+    if (isSuite && (ui || asksForFork(forking) || options.to !== undefined))
+      throw misuse("--ui, --to and the flags of a fork take one run, and no --junit.")
     if (ui && noTrace) throw misuse("--ui shows the replay's own run, which --no-trace does not keep.")
     if (asksForFork(forking)) {
       const { speed, to, loose, serialize, ...common } = options
@@ -38,13 +47,18 @@ export const replay = defineCommand("replay", {
       refuseInFork({ speed, to, loose, serialize, noTrace })
       return runFork(run, { ...shared, ...withForkOptions(forking) }, invocation, ui)
     }
-    const result = await invocation.orca.replay(run, {
+    const replaying = {
       ...attached(invocation),
       ...options,
       ...trusting,
       ...isolationOptions(isolation),
       trace: !noTrace,
-    })
+    }
+    if (isSuite) {
+      const suite = await invocation.orca.replayAll(runs, { ...replaying, junit, relaySignals: false })
+      return { json: suite, text: () => replayAllText(suite), exitCode: suite.ok ? 0 : 1 }
+    }
+    const result = await invocation.orca.replay(run, replaying)
     const outcome = { json: result, text: () => replayText(result), exitCode: result.ok ? 0 : 1 }
     return withPage(outcome, invocation.orca, ui && result.traceRunId)
   },

@@ -1,0 +1,53 @@
+// Tells a test's author how it has parted from its recording. No I/O here.
+import { structuredPatch } from "diff"
+import { eventsOf } from "../../spec/events.ts"
+import { textOf } from "../../spec/parts.ts"
+import type { Run } from "../../spec/reader.ts"
+import type { ReplayDetail, ReplayReport } from "../projections/replay-report.ts"
+
+const MOST_DETAILS = 8
+const MOST_DIFF_LINES = 60
+const DIFF_TIMEOUT_MS = 1000
+
+export interface Mismatch {
+  readonly text: string
+  /** A request changed. Otherwise the test only stopped short, which its own failure may well explain. */
+  readonly isChange: boolean
+}
+
+/** Each prompt that was refused, against the nearest recorded one. */
+function promptDiffs(recorded: Run, live: Run): ReplayDetail[] {
+  const requests = new Map(eventsOf(recorded.events, "model.request").map((request) => [request.id, request]))
+  return eventsOf(live.events, "model.request").flatMap((request): ReplayDetail[] => {
+    const { served, housekeeping } = request.data
+    const twin = served?.miss && !housekeeping ? requests.get(served.recorded ?? "") : undefined
+    if (!twin) return []
+    const [before = "", after = ""] = [twin, request].map(({ data }) =>
+      data.added.map(({ role, parts }) => `${role}: ${textOf(parts)}\n`).join(""),
+    )
+    const patch = structuredPatch("", "", before, after, "", "", { context: 2, timeout: DIFF_TIMEOUT_MS })
+    const diff = patch?.hunks.map(({ lines }) => lines.join("\n")).join("\n…\n")
+    return diff ? [{ kind: "unmatched", message: "The prompt changed (- recorded, + now):", diff }] : []
+  })
+}
+
+function detailText({ message, diff }: ReplayDetail): string {
+  const lines = diff?.trimEnd().split("\n") ?? []
+  const cut = lines.length > MOST_DIFF_LINES ? [`… and ${lines.length - MOST_DIFF_LINES} more lines`] : []
+  return [message, ...[...lines.slice(0, MOST_DIFF_LINES), ...cut].map((line) => `    ${line}`)].join("\n")
+}
+
+export function mismatchOf(
+  report: ReplayReport & { readonly failures: readonly string[] },
+  recorded: Run,
+  live: Run,
+): Mismatch | undefined {
+  const { failures, details, unmatched, divergences, retrieval } = report
+  if (failures.length === 0) return undefined
+  const texts = new Set([...promptDiffs(recorded, live), ...details].map(detailText))
+  const reasons = failures.join("; ").replace(", and --strict is on", "")
+  return {
+    text: [`${reasons}.`, ...[...texts].slice(0, MOST_DETAILS)].join("\n\n"),
+    isChange: unmatched + divergences + retrieval.unmatched > 0,
+  }
+}

@@ -36,6 +36,7 @@ const bundles: BuildOptions[] = [
     // This bundle is imported by other programs, whose signals and `fs` module it must leave alone.
     alias: { "signal-exit": "./scripts/no-exit-hook.cjs", "graceful-fs": "node:fs" },
   },
+  { outdir: "dist", entryPoints: ["orchestrator/gateway/inspection-thread.ts"], splitting: false },
   { outdir: "dist/quickstart", entryPoints: ["orchestrator/quickstart/agent.ts"] },
   // These run inside the agent's process tree, where start-up counts and `--require` takes only CommonJS.
   {

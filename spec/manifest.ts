@@ -10,6 +10,8 @@ export const FORMAT = 1
 export const RUN_ID = /^run_[0-9a-f]{12}$/
 export const RunId = Text.check(Schema.isPattern(RUN_ID))
 
+export const COMMIT_ID = /^[0-9a-f]{40}$/
+
 export const GitState = Struct({
   commit: optional(Text),
   branch: optional(Text),
@@ -64,6 +66,8 @@ export const Manifest = Struct({
   tlsHosts: optional(Schema.Array(Text)),
   /** The agent ran elsewhere, so orca cannot start it again. */
   attached: optional(Schema.Boolean),
+  /** The run travelled without `fs/`. `uncommitted` counts the files that differed from `git.commit` at its start. */
+  snapshotsLeftOut: optional(Struct({ uncommitted: optional(Int), examples: optional(Schema.Array(Text)) })),
   exitCode: optional(Int),
   firstPrompt: optional(Text),
   /** Events by type. */

@@ -10,6 +10,7 @@ import { FORMAT, Manifest } from "./manifest.ts"
 import { problemWithNesting } from "./nesting.ts"
 import { damaged, openPlainFile, readPlainFile, runFiles } from "./run-files.ts"
 import { problemWith, problemWithData, problemWithField } from "./validation.ts"
+import { eventsAsHeld } from "./without-snapshots.ts"
 
 export { damaged }
 
@@ -122,5 +123,5 @@ export function readRun(dir: string): Run {
   const manifest = readManifest(dir)
   // Whoever has a `Run` may open its snapshots, so links among them are refused here.
   runFiles(dir)
-  return { dir, manifest, events: [...streamEvents(dir)].sort((a, b) => a.clock - b.clock) }
+  return { dir, manifest, events: eventsAsHeld(manifest, streamEvents(dir)).sort((a, b) => a.clock - b.clock) }
 }

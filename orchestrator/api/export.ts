@@ -1,5 +1,6 @@
 import { resolve } from "node:path"
 import { misuse } from "../../spec/errors.ts"
+import type { BundleOptions } from "../bundle/outgoing.ts"
 import { collectorAt } from "../export/collector.ts"
 import { type Contents, contentsOf, describeHoldings } from "../export/contents.ts"
 import { chooseFormat } from "../export/formats.ts"
@@ -7,7 +8,7 @@ import { openSubject, runsWithParents } from "../export/subject.ts"
 import { writePieces } from "../export/write.ts"
 import type { Project } from "../store/project.ts"
 
-export interface ExportOptions {
+export interface ExportOptions extends BundleOptions {
   /** The file to write. The default is named after the run, in the current folder. */
   readonly out?: string
   /** The default follows the file's name, and is `html` without one. */
@@ -38,6 +39,8 @@ export async function exportRuns(
   if (collector && (format.name !== "otlp" || out !== undefined))
     throw misuse("--endpoint sends otlp, and writes no file.")
   if (!collector && headers.length > 0) throw misuse("--header is for a collector, so it needs --endpoint.")
+  if (!format.render) return (await import("./bundle.ts")).exportBundle(project, names, options)
+  if (options.fs || options.force) throw misuse("--fs and --force are for a bundle, such as -o run.orca.")
 
   const subject = await openSubject(project, names)
   if (!format.takesMany && (subject.comparison || subject.runs.length > 1))

@@ -1,7 +1,11 @@
 import * as Effect from "effect/Effect"
 import { OrcaError, toOrcaError } from "../../spec/errors.ts"
 import type { TraceEvent } from "../../spec/events.ts"
+import type { RemoteRun } from "../../spec/gateway.ts"
 import type { Environment } from "../../spec/plugin.ts"
+import type { ImportOptions, ImportResult } from "../bundle/incoming.ts"
+import type { GatewayKey } from "../gateway/keys.ts"
+import type { StoreOptions } from "../gateway/open-shelf.ts"
 import type { Checkpoint } from "../projections/snapshots.ts"
 import type { ServiceOptions, ServiceResult } from "../solo/solo.ts"
 import type { Project } from "../store/project.ts"
@@ -27,9 +31,11 @@ import type { CallOptions } from "./options.ts"
 import type { PatchResult, SeqRange } from "./patch.ts"
 import type { QuickstartResult } from "./quickstart.ts"
 import type { RecordOptions, RecordResult } from "./record.ts"
+import type { PullOptions, PushOptions, PushResult, RemoteListOptions } from "./remote.ts"
 import type { ReplayOptions, ReplayResult } from "./replay.ts"
 import type { ReplayAllOptions, ReplayAllResult } from "./replay-all.ts"
 import type { ScrubOptions, ScrubResult } from "./scrub.ts"
+import type { AddKeyOptions, ServeOptions, Serving } from "./serve.ts"
 import type { SetupOptions, SetupResult } from "./setup.ts"
 import type { ShowOptions, ShowResult } from "./show.ts"
 import type { LiveUiOptions, UiOptions, UiResult } from "./ui.ts"
@@ -167,6 +173,46 @@ export class Orca {
       async (project) => (await import("./export.ts")).exportRuns(project, [runs].flat(), options),
       options,
     )
+  }
+
+  /** Verifies a bundle that `export` wrote, and adds its run to the project. */
+  import(file: string, options: ImportOptions = {}): Promise<ImportResult> {
+    return this.#run(async (project) => (await import("./bundle.ts")).importBundle(project, file, options), options)
+  }
+
+  /** Sends a run to a gateway. */
+  push(run?: string, options: PushOptions = {}): Promise<PushResult> {
+    return this.#run(async (project) => (await import("./remote.ts")).push(project, run, options), options)
+  }
+
+  /** Fetches a run from a gateway, verifies it, and adds it to the project. */
+  pull(runId: string, options: PullOptions = {}): Promise<ImportResult> {
+    return this.#run(async (project) => (await import("./remote.ts")).pull(project, runId, options), options)
+  }
+
+  /** A gateway's runs, newest first. */
+  listRemote(options: RemoteListOptions = {}): Promise<RemoteRun[]> {
+    return this.#run(async (project) => (await import("./remote.ts")).listRemote(project, options), options)
+  }
+
+  /** Hosts a gateway until the signal aborts. */
+  serve(options: ServeOptions): Promise<Serving> {
+    return this.#run(async (project) => (await import("./serve.ts")).serve(project, options))
+  }
+
+  /** Makes a key for a gateway's store. The result is the only place that holds it. */
+  addKey(name: string, options: AddKeyOptions = {}): Promise<GatewayKey & { key: string }> {
+    return this.#run(async (project) => (await import("./serve.ts")).addGatewayKey(project, name, options))
+  }
+
+  /** The keys of a gateway's store. */
+  keys(options: StoreOptions = {}): Promise<GatewayKey[]> {
+    return this.#run(async (project) => (await import("./serve.ts")).gatewayKeys(project, options))
+  }
+
+  /** Revokes the key with this id, or every key with this name. */
+  revokeKeys(idOrName: string, options: StoreOptions = {}): Promise<GatewayKey[]> {
+    return this.#run(async (project) => (await import("./serve.ts")).revokeGatewayKeys(project, idOrName, options))
   }
 
   /** Draws a run's chain of causes, or the verdicts of a comparison named by its id. */

@@ -1,9 +1,10 @@
 import { misuse, OrcaError } from "../../spec/errors.ts"
 import { askForModels, type GatewayOptions, gatewayFrom } from "../models/gateway.ts"
+import { type RemoteSetup, remoteFrom } from "../remote/setup.ts"
 import type { Project } from "../store/project.ts"
-import { type Gateway, readUserConfig, updateUserConfig } from "../store/user-config.ts"
+import { type Gateway, readUserConfig, type UserConfig, updateUserConfig } from "../store/user-config.ts"
 
-export interface SetupOptions extends GatewayOptions {
+export interface SetupOptions extends RemoteSetup, GatewayOptions {
   /** Aborting stores nothing. */
   readonly signal?: AbortSignal
   /** What `compare` compares by default. A function is given the gateway's models, and picks from them. */
@@ -18,6 +19,8 @@ export interface SetupResult {
   readonly key: "stored" | `$${string}` | null
   readonly serves: readonly string[]
   readonly models: readonly string[]
+  /** The gateway for runs. */
+  readonly remote: string | null
   readonly warnings: readonly string[]
 }
 
@@ -38,11 +41,24 @@ async function listing(
   }
 }
 
+const resultOf = (path: string, { gateway, models = [], remote }: UserConfig): SetupResult => ({
+  path,
+  gateway: gateway ? new URL(gateway.url).origin + new URL(gateway.url).pathname : null,
+  key: gateway?.keyEnv ? `$${gateway.keyEnv}` : gateway?.key ? "stored" : null,
+  serves: gateway?.serves ?? [],
+  models,
+  remote: remote?.url ?? null,
+  warnings: [],
+})
+
 export async function setup(
   project: Project,
-  { models: wanted, signal, ...options }: SetupOptions,
+  { models: wanted, remote: url, remoteKey, remoteKeyEnv, signal, ...options }: SetupOptions,
 ): Promise<SetupResult> {
   const stored = readUserConfig(project)
+  const remote = remoteFrom({ remote: url, remoteKey, remoteKeyEnv }, stored.remote)
+  if (remote && !wanted && Object.values(options).every((value) => value === undefined))
+    return resultOf(updateUserConfig(project, { remote }), { ...stored, remote })
   const hasGateway = stored.gateway !== undefined || Object.values(options).some((value) => value !== undefined)
   if (!hasGateway && !wanted) throw misuse("Name a gateway with --gateway, or the models to compare with --models.")
   const gateway = hasGateway ? gatewayFrom(options, stored.gateway, project.env) : undefined
@@ -55,14 +71,12 @@ export async function setup(
   const path = updateUserConfig(project, {
     gateway: gateway && { ...gateway, serves: serves.length > 0 ? serves : models },
     models,
+    ...(remote && { remote }),
   })
   const unlisted = serves.length > 0 ? models.filter((model) => !serves.includes(model)) : []
   return {
-    path,
-    gateway: gateway ? new URL(gateway.url).origin + new URL(gateway.url).pathname : null,
-    key: gateway?.keyEnv ? `$${gateway.keyEnv}` : gateway?.key ? "stored" : null,
+    ...resultOf(path, { gateway, models, remote: remote ?? stored.remote }),
     serves,
-    models,
     warnings: [problem ?? [], unlisted.length > 0 ? `The gateway does not list ${unlisted.join(", ")}.` : []].flat(),
   }
 }

@@ -14,7 +14,8 @@ export interface Format {
   readonly holds: readonly Holding[]
   /** It takes several runs or a comparison, and includes the runs that they came from. */
   readonly takesMany?: boolean
-  render(subject: Subject): Promise<Pieces>
+  /** A bundle has none, since it is the run's own files. */
+  render?(subject: Subject): Promise<Pieces>
 }
 
 export const FORMATS: readonly Format[] = [
@@ -49,6 +50,7 @@ export const FORMATS: readonly Format[] = [
     holds: ["conversation", "system", "commands"],
     render: async (subject) => (await import("./otlp.ts")).otlpFile(subject),
   },
+  { name: "orca", extensions: [".orca"], holds: [] },
 ]
 
 /** A named format wins. Otherwise the file's name says which, and with neither it is the page. */

@@ -1,10 +1,12 @@
 // Reads a run while it is being recorded.
+
 import { createReadStream } from "node:fs"
 import { buffer } from "node:stream/consumers"
 import { setTimeout as sleep } from "node:timers/promises"
 import type { TraceEvent } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { type Run, readManifest, streamEvents } from "../../spec/reader.ts"
+import { eventsAsHeld } from "../../spec/without-snapshots.ts"
 import { type RunState, stateOf } from "./runs.ts"
 
 /** No watcher tells of a recording that has died, so the log is polled. */
@@ -30,7 +32,7 @@ export async function* followRun(dir: string, signal?: AbortSignal): AsyncGenera
     const bytes = await buffer(createReadStream(runPaths(dir).events, { start: offset }))
     const whole = bytes.subarray(0, bytes.lastIndexOf("\n") + 1)
     offset += whole.length
-    const fresh = [...streamEvents(dir, whole.toString().split("\n"))]
+    const fresh = eventsAsHeld(manifest, streamEvents(dir, whole.toString().split("\n")))
     if (isFirst || fresh.length > 0 || state !== "recording") {
       events = [...events, ...fresh].sort((a, b) => a.clock - b.clock)
       yield { run: { dir, manifest, events }, fresh, state }

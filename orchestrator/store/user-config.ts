@@ -27,7 +27,12 @@ export const Gateway = Struct({
 })
 export type Gateway = typeof Gateway.Type
 
+/** An `orca serve`, which keeps runs. */
+export const Remote = Struct({ url: optional(Text), key: optional(Text), keyEnv: optional(Text) })
+export type Remote = typeof Remote.Type
+
 export const UserConfig = Struct({
+  remote: optional(Remote),
   gateway: optional(Gateway),
   /** What `orca compare` compares when it is given no models. */
   models: optional(Schema.Array(Schema.Trim)),

@@ -1,4 +1,5 @@
 // One pass of a cleaner over a whole run. With no target it is a scan; with one, it writes the clean copy there.
+
 import { appendFileSync, closeSync, existsSync, openSync } from "node:fs"
 import { makePrivateFolder } from "../../services/lib/files.ts"
 import { spill, writeBlobs } from "../../services/lib/spill.ts"
@@ -11,6 +12,7 @@ import { readManifest, storedEvents, streamEvents } from "../../spec/reader.ts"
 import { runFiles } from "../../spec/run-files.ts"
 import { type Tally, tally } from "../../spec/tally.ts"
 import { problemWith, problemWithData } from "../../spec/validation.ts"
+import { withoutSnapshots } from "../../spec/without-snapshots.ts"
 import { cleanSnapshots, pacer } from "./clean-snapshots.ts"
 import type { Cleaner } from "./cleaner.ts"
 
@@ -34,12 +36,6 @@ const partOfFormat = (problem: string): OrcaError =>
 
 export const treesOf = (dir: string): string[] =>
   [...storedEvents(dir)].flatMap((event) => (isEvent(event, "fs.snapshot") ? event.data.tree : []))
-
-/** The event keeps its place, since forks and people name events by number. */
-function withoutSnapshots(event: TraceEvent): TraceEvent {
-  if (isEvent(event, "fs.snapshot")) return { ...event, type: "fs.dropped", data: { summary: "snapshot removed" } }
-  return isEvent(event, "fs.change") ? { ...event, data: omit(event.data, ["before", "after"]) } : event
-}
 
 function cleanEvent(event: TraceEvent, { cleaner, dropFs }: CleanJob, ids: ReadonlyMap<string, string>): TraceEvent {
   const kept = dropFs ? withoutSnapshots(event) : event

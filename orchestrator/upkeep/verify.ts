@@ -127,7 +127,7 @@ export function verifyRun(dir: string): VerifyResult {
     const isWhole = findings.attempt("snapshots", () => matchesItsChecksum(join(dir, path)))
     if (isWhole === false) findings.add("snapshots", `${path} does not match its checksum.`)
   }
-  const objects = checkSnapshots(dir, trees, findings)
+  const objects = manifest.snapshotsLeftOut ? 0 : checkSnapshots(dir, trees, findings)
   checkDigests(dir, manifest, findings)
   return {
     runId: manifest.id,

@@ -8,6 +8,7 @@ import type { Run } from "../../spec/reader.ts"
 import { snapshotAt } from "../projections/snapshots.ts"
 import { ensureStore } from "../store/project.ts"
 import { cloneAll } from "./clone.ts"
+import { checkOutCommit, commitNote, noCommitNote } from "./from-commit.ts"
 import { restoreRepository } from "./repository.ts"
 import type { LeftOut } from "./sandbox/sandbox.ts"
 
@@ -68,13 +69,20 @@ export async function fillCopy(target: string, checkout: string, run: Run, optio
   const start = tree ? readStartState(store) : undefined
   // The agent saw a store beside its files, and `ls -a` must show one again.
   await ensureStore(target)
+  const { manifest } = run
+  const ignored = manifest.snapshotsLeftOut && (await checkOutCommit(target, checkout, manifest))
+  if (ignored) return { ...(await takeFromCheckout(target, checkout, ignored, options)), notes: [commitNote(manifest)] }
   if (!tree || !start) {
     const names = readdirSync(checkout).filter((name) => name !== STORE_FOLDER)
     const { borrowed } = await takeFromCheckout(target, checkout, names, options)
     return {
       borrowed,
       copied: [],
-      notes: ["The run holds no snapshot, so the replay began from the files as they are now."],
+      notes: [
+        manifest.snapshotsLeftOut
+          ? noCommitNote(manifest)
+          : "The run holds no snapshot, so the replay began from the files as they are now.",
+      ],
     }
   }
   restoreTree(new ObjectStore(store), tree, target, {

@@ -11,8 +11,11 @@ export interface Upstream {
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 const POOL = { keepAlive: true, noDelay: true, keepAliveMsecs: 30_000 }
 
+/** `hostname` is as in a URL, where an IPv6 address has brackets. */
+export const isLoopback = (hostname: string): boolean => LOOPBACK.test(hostname)
+
 /** A company's proxy applies as it would have to the agent. Empty when there is none. */
-export const companyProxyFor = (url: URL): string => (LOOPBACK.test(url.hostname) ? "" : getProxyForUrl(url.href))
+export const companyProxyFor = (url: URL): string => (isLoopback(url.hostname) ? "" : getProxyForUrl(url.href))
 
 let trust: SecureContext | undefined
 

@@ -5,6 +5,7 @@ import { pictureFormatOf } from "../../cards/render.ts"
 import { FORMATS } from "../../export/formats.ts"
 import { defineCommand, optional } from "../command.ts"
 import { exportedText } from "../render/export.ts"
+import { bundleFlags, withProgress } from "../share-flags.ts"
 import { onContents, themeFlag } from "../viewing.ts"
 import { runsArgument } from "./ui.ts"
 
@@ -12,9 +13,10 @@ const file = (name: string, description: string): Flag.Flag<string | undefined> 
   optional(Flag.String(name).pipe(Flag.withMetavar("FILE")), description)
 
 export const exportCommand = defineCommand("export", {
-  description: "Write a run as one HTML page, as a picture, or for another tool",
+  description: "Write a run as one HTML page, as a bundle for orca import, as a picture, or for another tool",
   examples: [
     "orca export -o run.html",
+    "orca export -o run.orca --fs",
     "orca export --card failure.png",
     "orca export --format otlp --endpoint http://localhost:4318",
   ],
@@ -31,6 +33,7 @@ export const exportCommand = defineCommand("export", {
       Flag.withDescription("A header for the collector"),
       Flag.atLeast(0),
     ),
+    ...bundleFlags,
     card: file("card", "Draw one chain of causes, or a comparison's verdicts, as .svg, .png or .gif"),
     graphCard: file("graph-card", "Draw the whole run in lanes, with that chain lit"),
     to: optional(
@@ -48,8 +51,13 @@ export const exportCommand = defineCommand("export", {
     if (cards.length > 0 && runs.length > 1) throw misuse("A card draws one run or one comparison. Name one.")
     for (const { out } of cards) pictureFormatOf(out)
     const results: ExportResult[] = []
-    if (cards.length === 0 || (options.out ?? options.format ?? options.endpoint ?? options.headers[0]) !== undefined) {
-      results.push(await orca.export(runs, { ...options, onContents }))
+    if (
+      cards.length === 0 ||
+      options.fs ||
+      options.force ||
+      (options.out ?? options.format ?? options.endpoint ?? options.headers[0]) !== undefined
+    ) {
+      results.push(await orca.export(runs, { ...options, ...withProgress(), onContents }))
     }
     for (const wanted of cards) results.push(await orca.card(runs[0], { ...wanted, to, theme, onContents }))
     return { json: { exports: results }, text: () => results.flatMap(exportedText) }

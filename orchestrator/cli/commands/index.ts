@@ -12,13 +12,18 @@ import { exportCommand } from "./export.ts"
 import { fork } from "./fork.ts"
 import { gc } from "./gc.ts"
 import { graph } from "./graph.ts"
+import { importCommand } from "./import.ts"
+import { keys } from "./keys.ts"
 import { list } from "./list.ts"
 import { mcp } from "./mcp.ts"
 import { models } from "./models.ts"
+import { pull } from "./pull.ts"
+import { push } from "./push.ts"
 import { quickstart } from "./quickstart.ts"
 import { record } from "./record.ts"
 import { replay } from "./replay.ts"
 import { scrub } from "./scrub.ts"
+import { serve } from "./serve.ts"
 import { service } from "./service.ts"
 import { setup } from "./setup.ts"
 import { show } from "./show.ts"
@@ -37,7 +42,9 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
 
   { group: "Find out why", commands: [why, graph, bisect, diff, context] },
 
-  { group: "See and share", commands: [ui, exportCommand] },
+  { group: "See and share", commands: [ui, exportCommand, importCommand, push, pull] },
+
+  { group: "Host a gateway", commands: [serve, keys] },
 
   { group: "Keep safe", commands: [verify, scrub, gc] },
 

@@ -1,8 +1,14 @@
+import { Flag } from "effect/cli"
+import { misuse } from "../../../spec/errors.ts"
+import { Source } from "../../../spec/gateway.ts"
 import type { RunListing } from "../../api/index.ts"
-import { defineCommand } from "../command.ts"
+import { defineCommand, optional, toggle } from "../command.ts"
+import { countFlag } from "../fork-flags.ts"
+import { remoteRunsText } from "../render/remote.ts"
 import { table } from "../render/table.ts"
 import { red, type Span, yellow } from "../render/text.ts"
 import { size, when } from "../render/units.ts"
+import { gatewayFlag } from "../share-flags.ts"
 
 function outcome({ status, exitCode }: RunListing): Span {
   if (status === "finished") return exitCode === 0 ? "exit 0" : red(`exit ${exitCode}`)
@@ -24,10 +30,21 @@ const row = (run: RunListing): Span[] => [
 ]
 
 export const list = defineCommand("list", {
-  description: "List this project's runs, newest first",
-  examples: ["orca list"],
-  input: {},
-  async run(_input, { orca, columns }) {
+  description: "List this project's runs, or a gateway's, newest first",
+  examples: ["orca list", "orca list --remote --source gateway --limit 10"],
+  input: {
+    remote: toggle("remote", "List the runs on your team's gateway"),
+    gateway: gatewayFlag,
+    limit: countFlag("limit", "With --remote: how many to list (default: 50)"),
+    source: optional(Flag.Literals("source", Source.literals), "With --remote: only relayed runs, or only pushed ones"),
+  },
+  async run({ remote, ...flags }, { orca, columns }) {
+    if (remote) {
+      const found = await orca.listRemote(flags)
+      return { json: found, text: () => remoteRunsText(found, columns) }
+    }
+    const [stray] = Object.entries(flags).find(([, value]) => value !== undefined) ?? []
+    if (stray) throw misuse(`--${stray} needs --remote.`)
     const runs = await orca.list()
     const headings = ["RUN", "WHEN", "AGENT", "PROMPT", "TURNS", "OUTCOME", "SIZE", "FROM"]
     return {

@@ -7,24 +7,28 @@ import { listFlag, textFlag } from "../fork-flags.ts"
 import { bold, type Text, yellow } from "../render/text.ts"
 import { count } from "../render/units.ts"
 
-const setupText = ({ path, gateway, key, serves, models, warnings }: SetupResult): Text => [
+const setupText = ({ path, gateway, key, serves, models, remote, warnings }: SetupResult): Text => [
   ...warnings.map((warning) => [yellow("warning: "), warning]),
   ["Stored in ", bold(path)],
   ...(gateway
     ? [`  gateway  ${gateway} (${count(serves.length, "model")} listed)`, `  key      ${key ?? "none"}`]
     : []),
+  ...(remote ? [`  runs     ${remote}`] : []),
   `  models   ${models.join(", ") || "none chosen"}`,
   models.length > 0
     ? 'Next: orca compare --verify "npm test"'
-    : "Next: see them with `orca models`, and choose with `orca setup --models a,b`",
+    : remote && !gateway
+      ? "Next: orca push"
+      : "Next: see them with `orca models`, and choose with `orca setup --models a,b`",
 ]
 
 export const setup = defineCommand("setup", {
-  description: "Choose a gateway and the models that forks and comparisons use",
+  description: "Choose a gateway and the models that forks and comparisons use, or where runs are pushed",
   examples: [
     "orca setup",
     "orca setup --gateway ollama --models qwen3-coder,gpt-oss:20b",
     "orca setup --gateway https://llm.example.com/v1 --key-env TEAM_KEY --models a,b",
+    "orca setup --remote https://orca.example.com --remote-key-env TEAM_ORCA_KEY",
   ],
   input: {
     gateway: textFlag("gateway", "URL", `A base URL, or one of ${PRESETS.map(({ id }) => id).join(", ")}`),
@@ -35,6 +39,9 @@ export const setup = defineCommand("setup", {
       "The API that the gateway speaks (default: chat)",
     ),
     models: listFlag("models", "The models that orca compare uses by default"),
+    remote: textFlag("remote", "URL", "The orca serve that push, pull and list --remote use"),
+    remoteKey: textFlag("remote-key", "KEY", "Its key, to store in the config"),
+    remoteKeyEnv: textFlag("remote-key-env", "NAME", "The variable that holds its key, which is then not stored"),
   },
   async run(flags, { orca, json }) {
     const hasFlags = Object.values(flags).some((value) => value !== undefined)

@@ -1,3 +1,4 @@
+import { someOf } from "../../spec/collections.ts"
 import type { Usage } from "../../spec/conversation.ts"
 import { eventsOf } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
@@ -17,7 +18,6 @@ import {
 } from "../projections/run-diff.ts"
 import { snapshotAt } from "../projections/snapshots.ts"
 import { totalUsage } from "../projections/summary.ts"
-import { someOf } from "../projections/wording.ts"
 import type { Project } from "../store/project.ts"
 import { openRun } from "../store/runs.ts"
 

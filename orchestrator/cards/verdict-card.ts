@@ -1,4 +1,5 @@
 // A comparison's table: a line for each model.
+import { unique } from "../../spec/collections.ts"
 import { eventsOf } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
 import { dollars } from "../cli/render/money.ts"
@@ -16,8 +17,6 @@ const HEAD = 40
 const ROW = 62
 const COLUMNS = { model: 20, verdict: 392, interval: 484, tokens: 680, cost: 772, wall: INNER - 20 }
 const INTERVAL_WIDTH = 110
-
-const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(items)]
 
 function verdictOf({ passes, fails, errors }: ModelScore, colours: Colours): [label: string, colour: string] {
   if (passes + fails === 0) return ["ERROR", colours.warn]

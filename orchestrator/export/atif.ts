@@ -1,5 +1,5 @@
 // Harbor's Agent Trajectory Interchange Format, version 1.7. Its validator refuses any field that it does not define.
-import { groupBy } from "../../spec/collections.ts"
+import { groupBy, unlessEmpty } from "../../spec/collections.ts"
 import { isObject, type JsonObject } from "../../spec/json.ts"
 import { partsOfType } from "../../spec/parts.ts"
 import { exchangeCost, sumOfCosts } from "../projections/cost.ts"
@@ -8,9 +8,6 @@ import { linksOf, type ToolCall } from "../projections/links.ts"
 import { type Thread, threadsOf } from "../projections/threads.ts"
 import { inputTokens, modelOf, partsAsText } from "./readable.ts"
 import type { Subject } from "./subject.ts"
-
-const unlessEmpty = <Item>(items: readonly Item[]): readonly Item[] | undefined =>
-  items.length > 0 ? items : undefined
 
 /** Some providers give a call no id. */
 const callIdOf = ({ id, data }: ToolCall): string => data.callId || id

@@ -1,6 +1,8 @@
 // What is being exported or shown: one run, several, or a comparison.
+
 import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
+import { unique } from "../../spec/collections.ts"
 import { misuse } from "../../spec/errors.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { RUN_ID } from "../../spec/manifest.ts"
@@ -23,8 +25,6 @@ export interface Subject {
 }
 
 const isRunFolder = (dir: string): boolean => existsSync(runPaths(dir).manifest)
-
-const unique = <Item>(items: readonly Item[]): Item[] => [...new Set(items)]
 
 export const isComparisonName = (name: string | undefined): boolean => /^cmp_\w*$/i.test(name ?? "")
 

@@ -1,4 +1,5 @@
 // Why a provider could not reuse its prompt cache. A cache holds a prefix: tools, then system prompt, then messages.
+import { someOf } from "../../spec/collections.ts"
 import type { Tool } from "../../spec/conversation.ts"
 import { sortedJson } from "../../spec/json.ts"
 import { partText } from "../../spec/matching/question.ts"
@@ -7,7 +8,7 @@ import { compactionsOf } from "./compactions.ts"
 import { type ModelExchange, noveltyOf } from "./exchanges.ts"
 import type { Difference } from "./grade.ts"
 import { textDiff } from "./run-diff.ts"
-import { oneLine, someOf } from "./wording.ts"
+import { oneLine } from "./wording.ts"
 
 export interface CacheBreak {
   readonly seq: number

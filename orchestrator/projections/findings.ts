@@ -1,5 +1,5 @@
 // What a person would want to be told about a run before reading it.
-import { groupBy } from "../../spec/collections.ts"
+import { groupBy, someOf } from "../../spec/collections.ts"
 import { eventsOf } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
 import { blamesOf, type Change } from "./blame.ts"
@@ -7,7 +7,7 @@ import { compactionsOf } from "./compactions.ts"
 import { linksOf } from "./links.ts"
 import { REACH } from "./reach.ts"
 import { type CommandRun, commandRunsOf, isTestFile } from "./tests.ts"
-import { oneLine, someOf } from "./wording.ts"
+import { oneLine } from "./wording.ts"
 
 export interface Finding {
   readonly kind:

@@ -1,10 +1,12 @@
 // What a replay would still do for real, with commands answered from the recording and no sandbox around it.
+
 import { isAbsolute, relative, resolve } from "node:path"
 import { eventsOf } from "../../spec/events.ts"
 import { asObject, asString } from "../../spec/json.ts"
 import type { Run } from "../../spec/reader.ts"
 import { commandLineOf, unseenCommands } from "./commands.ts"
 import { linksOf, type ToolCall, textsIn } from "./links.ts"
+import { patchedFiles } from "./reach.ts"
 
 export interface Hazard {
   readonly seq: number
@@ -15,11 +17,10 @@ export interface Hazard {
 
 const WRITING_TOOL = /write|edit|patch|replace|create|delete|remove|move|rename|save|append|insert/i
 const PATH_FIELD = /path|file(_?name)?$|^(source|destination|target|dest|to)$/i
-const PATCHED_FILE = /\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)(?=$|\\n)/gm
 
 function pathsWritten({ data }: ToolCall): string[] {
   if (data.name.startsWith("mcp__")) return []
-  const patched = textsIn(data.input).flatMap((text) => [...text.matchAll(PATCHED_FILE)].map(([, path = ""]) => path))
+  const patched = textsIn(data.input).flatMap(patchedFiles)
   const fields = WRITING_TOOL.test(data.name) ? Object.entries(asObject(data.input)) : []
   const named = fields.flatMap(([name, value]) => (PATH_FIELD.test(name) ? (asString(value) ?? []) : []))
   return [...named, ...(commandLineOf({ data } as ToolCall) ? [] : patched)]

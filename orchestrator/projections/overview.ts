@@ -1,5 +1,5 @@
 // The timeline as a person wants it first: a row for each thing said or done, with routine calls folded.
-import { groupBy } from "../../spec/collections.ts"
+import { groupBy, someOf } from "../../spec/collections.ts"
 import { isEvent, type TraceEvent } from "../../spec/events.ts"
 import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
@@ -12,7 +12,7 @@ import { onlyLooks } from "./reach.ts"
 import { changesNothing } from "./shell-words.ts"
 import { commandRunsOf } from "./tests.ts"
 import { describerOf, type TimelineRow } from "./timeline.ts"
-import { joined, oneLine, someOf } from "./wording.ts"
+import { joined, oneLine } from "./wording.ts"
 
 export interface OverviewRow {
   readonly row: TimelineRow

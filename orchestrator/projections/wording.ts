@@ -12,8 +12,4 @@ export const oneLine = (text: string, length = DETAIL_LENGTH): string => {
 
 export const joined = (...parts: (string | false | undefined)[]): string => parts.filter(Boolean).join(" · ")
 
-/** "a, b, c and 4 more". */
-export const someOf = (names: readonly string[], most = 3): string =>
-  names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "")
-
 export const duration = (ms: number): string => (ms < 1000 ? `${ms} ms` : `${(ms / 1000).toFixed(1)} s`)

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToBus } from "node:timers/promises"
-import { groupBy } from "../../spec/collections.ts"
+import { groupBy, someOf } from "../../spec/collections.ts"
 import { LIMITS } from "../../spec/limits.ts"
 import type { Reporter, Stamp } from "../lib/bus/reporter.ts"
 import { diffFiles } from "../lib/line-diff.ts"
@@ -22,8 +22,7 @@ const WHY: Partial<Record<Omission, string>> = {
 
 function reportOmission(reporter: Reporter, reason: string, why: string, all: readonly string[], cause?: string): void {
   if (all.length === 0) return
-  const others = all.length > 3 ? ` and ${all.length - 3} more` : ""
-  const message = `Left out of the snapshots as ${why}: ${all.slice(0, 3).join(", ")}${others}.`
+  const message = `Left out of the snapshots as ${why}: ${someOf(all)}.`
   reporter.report("gap", { reason, message, paths: all.slice(0, MOST_NAMED_PATHS) }, { causes: [cause] })
 }
 

@@ -1,6 +1,8 @@
 // Decides what goes into a snapshot.
+
 import { STORE_FOLDER } from "../../spec/layout.ts"
 import { isCredentialPath } from "../lib/snapshots/credential-files.ts"
+import { foldersAbove } from "../lib/snapshots/move.ts"
 import { type IgnoreChain, isIgnored } from "./ignore-rules.ts"
 
 /** `partly` is an ignored folder that holds something forced. */
@@ -12,17 +14,13 @@ export interface Scope {
   readonly verdict: Verdict
 }
 
-function* foldersAbove(path: string): Generator<string> {
-  for (let slash = path.indexOf("/"); slash > 0; slash = path.indexOf("/", slash + 1)) yield path.slice(0, slash)
-}
-
 export class Policy {
   readonly #forced: Set<string>
   readonly #holdingForced: Set<string>
 
   constructor(forced: readonly string[]) {
     this.#forced = new Set(forced)
-    this.#holdingForced = new Set(forced.flatMap((path) => [...foldersAbove(path)]))
+    this.#holdingForced = new Set(forced.flatMap(foldersAbove))
   }
 
   judge(scope: Scope, path: string, name: string, isFolder: boolean): Verdict {

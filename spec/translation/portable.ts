@@ -114,7 +114,3 @@ export const urlOf = ({ url, mediaType, data }: Media): string => url ?? `data:$
 
 export const isCommonImage = ({ mediaType }: Media): boolean => /^image\/(jpeg|png|gif|webp)$/.test(mediaType)
 export const isPdf = ({ mediaType }: Media): boolean => mediaType === "application/pdf"
-
-/** Leaves a list out of a body when it is empty, which some providers insist on. */
-export const unlessEmpty = <Item>(list: readonly Item[] | undefined): readonly Item[] | undefined =>
-  list?.length ? list : undefined

@@ -1,4 +1,5 @@
 import { Flag } from "effect/cli"
+import { someOf } from "../../../spec/collections.ts"
 import type { ScrubResult } from "../../api/index.ts"
 import { defineCommand, runArgument, toggle } from "../command.ts"
 import { red, type Text, yellow } from "../render/text.ts"
@@ -7,13 +8,10 @@ import { interruption, showProgress } from "../terminal.ts"
 
 const MOST_NAMED = 8
 
-const named = (places: readonly string[]): string =>
-  places.slice(0, MOST_NAMED).join(", ") + (places.length > MOST_NAMED ? ` and ${places.length - MOST_NAMED} more` : "")
-
 function byPart(findings: ScrubResult["cleaned"]): string[] {
   return [...new Set(findings.map(({ part }) => part))].map((part) => {
     const places = findings.filter((finding) => finding.part === part).map(({ place }) => place)
-    return `  ${part}: ${named(places)}`
+    return `  ${part}: ${someOf(places, MOST_NAMED)}`
   })
 }
 
@@ -23,7 +21,7 @@ function scrubText(
 ): Text {
   const rules = [...new Set(cleaned.flatMap((finding) => finding.rules))]
   const what = [
-    ...(cleaned.length > 0 ? [`${count(cleaned.length, "place")} cleaned (${named(rules)})`] : []),
+    ...(cleaned.length > 0 ? [`${count(cleaned.length, "place")} cleaned (${someOf(rules, MOST_NAMED)})`] : []),
     ...(dropFs ? ["snapshots removed"] : []),
   ]
   const canDrop = uncleaned.some(({ part }) => part === "snapshots")

@@ -1,5 +1,6 @@
+import { someOf } from "../../../spec/collections.ts"
 import type { CacheBreak, ContextItem, ContextResult } from "../../api/index.ts"
-import { joined, oneLine, someOf } from "../../projections/wording.ts"
+import { joined, oneLine } from "../../projections/wording.ts"
 import { shortDiff } from "./diff.ts"
 import { table } from "./table.ts"
 import { bold, dim, type Text, yellow } from "./text.ts"

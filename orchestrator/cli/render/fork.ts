@@ -1,3 +1,4 @@
+import { someOf } from "../../../spec/collections.ts"
 import type { ForkResult, Verdict } from "../../api/index.ts"
 import { blockedText } from "./blocked.ts"
 import { dollars } from "./money.ts"
@@ -20,8 +21,7 @@ export function wallTime(ms: number): string {
     : `${Math.floor(seconds / 60)}m${String(seconds % 60).padStart(2, "0")}s`
 }
 
-export const someFiles = (paths: readonly string[]): string =>
-  paths.slice(0, NAMED_FILES).join(", ") + (paths.length > NAMED_FILES ? ` and ${paths.length - NAMED_FILES} more` : "")
+export const someFiles = (paths: readonly string[]): string => someOf(paths, NAMED_FILES)
 
 function cursorText({ from, requestedFrom }: ForkResult): string {
   if (requestedFrom === null || requestedFrom === from) return `checkpoint ${from}`

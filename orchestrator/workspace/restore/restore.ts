@@ -3,6 +3,7 @@
 import { accessSync, constants, rmdirSync, statSync } from "node:fs"
 import { dirname } from "node:path"
 import { markAsRepository } from "../../../services/lib/store-guard.ts"
+import { someOf } from "../../../spec/collections.ts"
 import { messageOf, misuse, OrcaError } from "../../../spec/errors.ts"
 import type { Run } from "../../../spec/reader.ts"
 import { removeFolder } from "../../session/private-folder.ts"
@@ -13,15 +14,12 @@ import { type Rescued, rescue, takeInventory } from "./rescue.ts"
 
 const MOST_NAMED = 5
 
-const named = (paths: readonly string[]): string =>
-  paths.slice(0, MOST_NAMED).join(", ") + (paths.length > MOST_NAMED ? ` and ${paths.length - MOST_NAMED} more` : "")
-
 const notesOn = ({ added, kept, folder }: Rescued): string[] => [
   ...(added.length > 0
-    ? [`Added while the recorded files were in place, and left in the project: ${named(added)}.`]
+    ? [`Added while the recorded files were in place, and left in the project: ${someOf(added, MOST_NAMED)}.`]
     : []),
   ...(kept.length > 0
-    ? [`Changed while the recorded files were in place, and kept in ${folder}: ${named(kept)}.`]
+    ? [`Changed while the recorded files were in place, and kept in ${folder}: ${someOf(kept, MOST_NAMED)}.`]
     : []),
 ]
 

@@ -1,10 +1,11 @@
 // An agent shapes its request for the model that it asked for. This reshapes it for another Claude.
+import { unlessEmpty } from "../../collections.ts"
 import { blocksOf } from "../../dialects/anthropic/blocks.ts"
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject, omit } from "../../json.ts"
 import { wordsIn } from "../attachments.ts"
 import type { Adaptation, Headers } from "../codec.ts"
 import { type ClaudeTraits, claudeTraits, lose, withinLimit } from "../models.ts"
-import { asUserText, type Losses, unlessEmpty } from "../portable.ts"
+import { asUserText, type Losses } from "../portable.ts"
 import { FOREIGN_REASONING } from "../signatures.ts"
 import { effortOf } from "./settings.ts"
 import { isThinking, withThinking } from "./thinking.ts"

@@ -1,3 +1,4 @@
+import { unlessEmpty } from "../../collections.ts"
 import type { JsonObject } from "../../json.ts"
 import { claudeTraits, withinLimit } from "../models.ts"
 import {
@@ -9,7 +10,6 @@ import {
   type Portable,
   type Settings,
   type Turn,
-  unlessEmpty,
 } from "../portable.ts"
 import { mapSchemas } from "../schemas.ts"
 import { isAnyJson, jsonInstruction } from "../settings.ts"

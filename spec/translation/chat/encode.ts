@@ -1,3 +1,4 @@
+import { unlessEmpty } from "../../collections.ts"
 import type { StopReason, Usage } from "../../conversation.ts"
 import { asObject, type JsonObject } from "../../json.ts"
 import {
@@ -10,7 +11,6 @@ import {
   promptTokens,
   type Reply,
 } from "../codec.ts"
-import { unlessEmpty } from "../portable.ts"
 
 const FINISH_REASONS: Readonly<Record<StopReason, string>> = {
   end: "stop",

@@ -1,3 +1,4 @@
+import { unlessEmpty } from "../../collections.ts"
 import { sha256 } from "../../integrity.ts"
 import { asArray, asNumber, asString, type JsonObject } from "../../json.ts"
 import { geminiVersion, gptEffort, gptTraits, isMistral, lose, needsReasoningBack, withinLimit } from "../models.ts"
@@ -14,7 +15,6 @@ import {
   text,
   textIn,
   type UserTurn,
-  unlessEmpty,
   untranslatable,
   urlOf,
 } from "../portable.ts"

@@ -1,8 +1,9 @@
+import { unlessEmpty } from "../../collections.ts"
 import { inputOf, isFromModel } from "../../dialects/responses/items.ts"
 import { asArray, asNumber, asObject, asString, isObject, type JsonObject, omit } from "../../json.ts"
 import type { Adaptation } from "../codec.ts"
 import { gptEffort, gptTraits, withinLimit } from "../models.ts"
-import { type Losses, unlessEmpty } from "../portable.ts"
+import type { Losses } from "../portable.ts"
 import { ifTaken } from "../settings.ts"
 import { FOREIGN_REASONING } from "../signatures.ts"
 

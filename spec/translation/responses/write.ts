@@ -1,3 +1,4 @@
+import { unlessEmpty } from "../../collections.ts"
 import type { JsonObject } from "../../json.ts"
 import { resultText } from "../chat/write.ts"
 import {
@@ -9,7 +10,6 @@ import {
   type Portable,
   text,
   type UserTurn,
-  unlessEmpty,
   urlOf,
 } from "../portable.ts"
 import { isAnyJson, jsonInstruction } from "../settings.ts"

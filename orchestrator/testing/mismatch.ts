@@ -44,8 +44,10 @@ export function mismatchOf(
 ): Mismatch | undefined {
   const { failures, details, unmatched, divergences, retrieval } = report
   if (failures.length === 0) return undefined
-  const texts = new Set([...promptDiffs(recorded, live), ...details].map(detailText))
-  const reasons = failures.join("; ").replace(", and --strict is on", "")
+  // Once a request is refused, the calls and files that never came are only its consequences.
+  const causes = unmatched > 0 ? details.filter(({ kind }) => kind !== "unused" && kind !== "files") : details
+  const texts = new Set([...promptDiffs(recorded, live), ...causes].map(detailText))
+  const reasons = (unmatched > 0 ? failures.slice(0, 1) : failures).join("; ").replace(", and --strict is on", "")
   return {
     text: [`${reasons}.`, ...[...texts].slice(0, MOST_DETAILS)].join("\n\n"),
     isChange: unmatched + divergences + retrieval.unmatched > 0,

@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { misuse } from "../../spec/errors.ts"
+import { misuse, OrcaError } from "../../spec/errors.ts"
 import { privateFolder } from "../session/private-folder.ts"
 import { openProject } from "../store/project.ts"
 import { chooseMode, type Mode } from "./mode.ts"
@@ -24,29 +24,36 @@ export interface Tape {
 /** The test that each folder belongs to. A retry is the same test. */
 const owners = new Map<string, unknown>()
 
-/** Wraps the body of a test. Its model calls are recorded the first time that it passes, and replayed from then on. */
-export function recorded(
-  body: (tape: Tape) => unknown,
-  options: RecordedOptions = {},
-): (context: TestContext) => Promise<void> {
-  return async (context = {}) => {
-    const folder = recordingFolder(context, options)
-    const owner = context.task ?? body
-    if ((owners.get(folder) ?? owner) !== owner)
-      throw misuse(`Two tests have one name, and would share ${folder}. Rename one, or give recorded() a \`name\`.`)
-    owners.set(folder, owner)
-    const user = openProject(process.cwd(), { ...process.env })
-    const mode = chooseMode(user.env, folder, recordedSteps(folder) > 0)
-    const runIn = async (scratch: string): Promise<void> => {
-      const { strict = true } = options
-      const session = new TestSession({ mode, folder, scratch, user, strict, signal: context.signal })
-      try {
-        await body({ mode, connect: () => session.connect(), run: (...given) => session.run(...given) })
-      } catch (thrown) {
-        await session.fail(thrown)
-      }
-      await session.pass()
+type Body = (tape: Tape) => unknown
+
+async function runTest(body: Body, options: RecordedOptions, context: TestContext): Promise<void> {
+  const folder = recordingFolder(context, options)
+  const owner = context.task ?? body
+  if ((owners.get(folder) ?? owner) !== owner)
+    throw misuse(`Two tests have one name, and would share ${folder}. Rename one, or give recorded() a \`name\`.`)
+  owners.set(folder, owner)
+  const user = openProject(process.cwd(), { ...process.env })
+  const mode = chooseMode(user.env, folder, recordedSteps(folder) > 0)
+  const runIn = async (scratch: string): Promise<void> => {
+    const { strict = true } = options
+    const session = new TestSession({ mode, folder, scratch, user, strict, signal: context.signal })
+    try {
+      await body({ mode, connect: () => session.connect(), run: (...given) => session.run(...given) })
+    } catch (thrown) {
+      await session.fail(thrown)
     }
-    await Effect.runPromise(Effect.scoped(Effect.flatMap(privateFolder, (path) => Effect.promise(() => runIn(path)))))
+    await session.pass()
   }
+  await Effect.runPromise(Effect.scoped(Effect.flatMap(privateFolder, (path) => Effect.promise(() => runIn(path)))))
+}
+
+/** Runners print an `OrcaError` as an object, with its diff in quotes, and would quote our minified source for its stack. */
+function forRunner(thrown: unknown): never {
+  if (!(thrown instanceof OrcaError)) throw thrown
+  throw Object.assign(new Error(thrown.message), { stack: `Error: ${thrown.message}` })
+}
+
+/** Wraps the body of a test. Its model calls are recorded the first time that it passes, and replayed from then on. */
+export function recorded(body: Body, options: RecordedOptions = {}): (context: TestContext) => Promise<void> {
+  return (context = {}) => runTest(body, options, context).catch(forRunner)
 }

@@ -54,13 +54,14 @@ export class TestSession {
 
   /** The test's body has returned. Keeps what was recorded, or throws if it was not as recorded. */
   async pass(): Promise<void> {
-    const { mode, folder, user } = this.settings
+    const { mode, folder, user, signal } = this.settings
     this.#ended.abort()
     await Promise.allSettled(this.#steps)
     const runs = (await Promise.all(this.#steps)).map((result) => this.#matched(result).run)
     if (mode === "replay" && runs.length < recordedSteps(folder))
       throw this.#mismatch(`it took ${runs.length} of the ${recordedSteps(folder)} recorded steps.`)
-    if (mode === "replay" || runs.length === 0) return
+    // A test that ran out of time has failed, although its body went on.
+    if (mode === "replay" || signal?.aborted) return
     for (const run of runs) await requireFitToCommit(user, run)
     shelve(folder, runs)
   }
@@ -70,8 +71,7 @@ export class TestSession {
     this.#ended.abort()
     const results = await Promise.all(this.#steps.map((step) => step.catch(() => undefined)))
     const change = results.find((result) => result?.mismatch?.isChange)?.mismatch
-    if (!change || thrown instanceof OrcaError) throw thrown
-    throw Object.assign(this.#mismatch(change.text), { cause: thrown })
+    throw change ? this.#mismatch(change.text) : thrown
   }
 
   /** Steps are numbered as they are asked for, so several may run at once. */

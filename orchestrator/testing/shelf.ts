@@ -12,7 +12,7 @@ import type { Project } from "../store/project.ts"
 import { scanEvents, scanSnapshots } from "../upkeep/scan.ts"
 
 /** The project's own rules must neither convert these files nor leave any out. */
-const GIT_FILES = { ".gitattributes": "* -text linguist-generated\n", ".gitignore": "!*\n" }
+const GIT_FILES = { ".gitattributes": "* -text\n", ".gitignore": "!*\n" }
 
 export const stepFolder = (folder: string, step: number): string => join(folder, String(step))
 
@@ -35,6 +35,10 @@ export async function requireFitToCommit(user: Project, run: Run): Promise<void>
 
 /** The earlier recording stays until the new one is whole. */
 export function shelve(folder: string, runs: readonly Run[]): void {
+  if (runs.length === 0) {
+    rmSync(folder, { recursive: true, force: true })
+    return
+  }
   const draft = `${folder}.${randomBytes(4).toString("hex")}.tmp`
   try {
     mkdirSync(dirname(folder), { recursive: true })

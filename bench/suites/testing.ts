@@ -12,7 +12,7 @@ const start = performance.now()
 await recorded(async (tape) => {
   const { anthropic } = await tape.connect()
   for (let call = 0; call < calls; call++) {
-    const messages = [{ role: "user", content: "Question " + call }]
+    const messages = [{ role: "user", content: "<<turn 0 " + call + ">>" }]
     const body = JSON.stringify({ model: "stub", max_tokens: 99, stream: true, messages })
     const headers = { "content-type": "application/json" }
     await (await fetch(anthropic.baseURL + "/v1/messages", { method: "POST", headers, body })).text()

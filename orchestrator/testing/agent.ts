@@ -8,11 +8,12 @@ import { eventsOf } from "../../spec/events.ts"
 import { STORE_FOLDER } from "../../spec/layout.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
 import { chooseAdapter } from "../adapters/choose.ts"
+import { requireAdapter } from "../adapters/registry.ts"
 import { record } from "../api/record.ts"
 import { replay } from "../api/replay.ts"
 import { recordableEnv } from "../session/environment.ts"
 import type { Project } from "../store/project.ts"
-import { mismatchOf } from "./mismatch.ts"
+import { changedArguments, mismatchOf } from "./mismatch.ts"
 import type { AgentOptions, AgentRun } from "./options.ts"
 import type { Step, StepResult } from "./step.ts"
 
@@ -55,7 +56,7 @@ async function launchedAsNow(recorded: Run, project: Project, command: readonly 
 }
 
 export async function runAgentStep(step: Step, command: readonly string[], options: AgentOptions): Promise<StepResult> {
-  const { recorded, strict, signal } = step
+  const { recorded, signal } = step
   const { output, stdin, agent } = options
   const project = { ...step.project, env: { ...step.project.env, ...options.env } }
   fillWorkspace(project.root, options)
@@ -63,12 +64,16 @@ export async function runAgentStep(step: Step, command: readonly string[], optio
     const { dir } = await Effect.runPromise(record(project, agent, { args: command, stdin, output }), { signal })
     return { run: readRun(dir) }
   }
+  const relaunched = await launchedAsNow(recorded, project, command, options)
+  const { adapter, args } = relaunched.manifest.agent
+  const strict = step.strict ?? requireAdapter(adapter).binary === undefined
   // A committed recording is part of the test, and is trusted as far as the test's own code is.
   const replaying = { trust: true, isolation: "in-place", strict, output } as const
-  const relaunched = await launchedAsNow(recorded, project, command, options)
   const report = await Effect.runPromise(replay(project, relaunched, replaying), { signal })
   const run = readRun(join(project.runs, String(report.traceRunId)))
-  return { run, mismatch: mismatchOf(report, recorded, run) }
+  // With the system prompt unchecked, a flag that changes it would otherwise pass unseen.
+  const reworded = strict || step.strict === false ? undefined : changedArguments(recorded.manifest.agent.args, args)
+  return { run, mismatch: mismatchOf(report, recorded, run) ?? reworded }
 }
 
 export function changedFiles({ events, manifest }: Run): AgentRun["files"] {

@@ -27,7 +27,7 @@ function endpoints(urls: Readonly<Record<string, string>>, { project, recorded }
 
 /** Listens until the step's signal aborts. */
 export async function serveCalls(step: Step, onReady: (endpoints: Endpoints) => void): Promise<StepResult> {
-  const { project, recorded, strict, signal } = step
+  const { project, recorded, strict = true, signal } = step
   const { dir, replay } = await Effect.runPromise(
     attach(project, { replay: recorded?.dir, signal, onReady: ({ env }) => onReady(endpoints(env, step)) }),
   )

@@ -1,7 +1,9 @@
 // Tells a test's author how it has parted from its recording. No I/O here.
+import { isAbsolute } from "node:path"
 import { structuredPatch } from "diff"
 import { eventsOf } from "../../spec/events.ts"
 import { textOf } from "../../spec/parts.ts"
+import { hasPlaceholder } from "../../spec/placeholder.ts"
 import type { Run } from "../../spec/reader.ts"
 import type { ReplayDetail, ReplayReport } from "../projections/replay-report.ts"
 
@@ -15,6 +17,11 @@ export interface Mismatch {
   readonly isChange: boolean
 }
 
+function diffOf(before: string, after: string): string | undefined {
+  const patch = structuredPatch("", "", before, after, "", "", { context: 2, timeout: DIFF_TIMEOUT_MS })
+  return patch?.hunks.map(({ lines }) => lines.join("\n")).join("\n…\n")
+}
+
 /** Each prompt that was refused, against the nearest recorded one. */
 function promptDiffs(recorded: Run, live: Run): ReplayDetail[] {
   const requests = new Map(eventsOf(recorded.events, "model.request").map((request) => [request.id, request]))
@@ -25,8 +32,7 @@ function promptDiffs(recorded: Run, live: Run): ReplayDetail[] {
     const [before = "", after = ""] = [twin, request].map(({ data }) =>
       data.added.map(({ role, parts }) => `${role}: ${textOf(parts)}\n`).join(""),
     )
-    const patch = structuredPatch("", "", before, after, "", "", { context: 2, timeout: DIFF_TIMEOUT_MS })
-    const diff = patch?.hunks.map(({ lines }) => lines.join("\n")).join("\n…\n")
+    const diff = diffOf(before, after)
     return diff ? [{ kind: "unmatched", message: "The prompt changed (- recorded, + now):", diff }] : []
   })
 }
@@ -52,4 +58,13 @@ export function mismatchOf(
     text: [`${reasons}.`, ...[...texts].slice(0, MOST_DETAILS)].join("\n\n"),
     isChange: unmatched + divergences + retrieval.unmatched > 0,
   }
+}
+
+/** A full path differs from clone to clone, and a redacted argument cannot be compared. */
+export function changedArguments(before: readonly string[], now: readonly string[]): Mismatch | undefined {
+  const isAlike = (was: string, is: string): boolean => hasPlaceholder(was) || (isAbsolute(was) && isAbsolute(is))
+  const aligned = now.map((arg, index) => (isAlike(before[index] ?? "", arg) ? before[index] : arg))
+  const diff = diffOf(`${before.join("\n")}\n`, `${aligned.join("\n")}\n`)
+  const message = "the agent's arguments changed (- recorded, + now):"
+  return diff ? { text: detailText({ kind: "divergence", message, diff }), isChange: true } : undefined
 }

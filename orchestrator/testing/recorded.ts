@@ -9,7 +9,10 @@ import { TestSession } from "./session.ts"
 import { recordedSteps } from "./shelf.ts"
 
 export interface RecordedOptions extends PlaceOptions {
-  /** Set to false to let the system prompt, the tools, the parameters and tool results differ from the recording. */
+  /**
+   * Whether the system prompt, the tools, the parameters and tool results must be as recorded. By default they must,
+   * except for a known agent such as Claude Code, in which they describe the machine and the user.
+   */
   readonly strict?: boolean
 }
 
@@ -35,7 +38,7 @@ async function runTest(body: Body, options: RecordedOptions, context: TestContex
   const user = openProject(process.cwd(), { ...process.env })
   const mode = chooseMode(user.env, folder, recordedSteps(folder) > 0)
   const runIn = async (scratch: string): Promise<void> => {
-    const { strict = true } = options
+    const { strict } = options
     const session = new TestSession({ mode, folder, scratch, user, strict, signal: context.signal })
     try {
       await body({ mode, connect: () => session.connect(), run: (...given) => session.run(...given) })

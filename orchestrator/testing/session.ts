@@ -19,7 +19,7 @@ export interface SessionSettings {
   readonly scratch: string
   /** The project that the test belongs to. */
   readonly user: Project
-  readonly strict: boolean
+  readonly strict?: boolean
   readonly signal?: AbortSignal
 }
 

@@ -8,7 +8,7 @@ export interface Step {
   readonly project: Project
   /** Absent while recording. */
   readonly recorded?: Run
-  readonly strict: boolean
+  readonly strict?: boolean
   readonly signal: AbortSignal
 }
 

@@ -9,7 +9,7 @@ import { sealRun } from "../../services/lib/seal.ts"
 import { messageOf, misuse, OrcaError } from "../../spec/errors.ts"
 import { readManifest } from "../../spec/reader.ts"
 import { damaged } from "../../spec/run-files.ts"
-import { listComparisons } from "../store/comparisons.ts"
+import { involves, listComparisons, saveComparison } from "../store/comparisons.ts"
 import { forgetPages } from "../store/pages.ts"
 import type { Project } from "../store/project.ts"
 import { findRun, scanRuns } from "../store/runs.ts"
@@ -77,9 +77,9 @@ async function searchOthers(project: Project, dir: string, patterns: RegExp[], o
     if (cleaner.noted > 0) found.alsoIn.push(basename(other.dir))
     else if (!isRead) found.unsearched.push(basename(other.dir))
   }
-  for (const comparison of listComparisons(project)) {
+  for (const comparison of listComparisons(project).filter((other) => !involves(other, basename(dir)))) {
     const cleaner = newCleaner()
-    cleaner.value(comparison, { part: "manifest", place: comparison.id })
+    cleaner.value(comparison, { part: "comparisons", place: comparison.id })
     if (cleaner.noted > 0) found.alsoIn.push(comparison.id)
   }
   return found
@@ -87,6 +87,17 @@ async function searchOthers(project: Project, dir: string, patterns: RegExp[], o
 
 const added = (before: Counts, more: Counts): Counts =>
   Object.fromEntries(Object.keys({ ...before, ...more }).map((rule) => [rule, (before[rule] ?? 0) + (more[rule] ?? 0)]))
+
+/** A comparison quotes its check and its forks' errors. Returns whether any held the text. */
+function scrubComparisons(project: Project, runId: string, cleaner: Cleaner, dryRun = false): boolean {
+  const notedAtFirst = cleaner.noted
+  for (const { id, plan, ...rest } of listComparisons(project).filter((comparison) => involves(comparison, runId))) {
+    const noted = cleaner.noted
+    const cleaned = cleaner.value(rest, { part: "comparisons", place: id })
+    if (cleaner.noted > noted && !dryRun) saveComparison(project, { id, plan, ...cleaned })
+  }
+  return cleaner.noted > notedAtFirst
+}
 
 async function scrubFolder(project: Project, dir: string, patterns: RegExp[], options: ScrubOptions) {
   // A new seal would hide the damage.
@@ -107,7 +118,9 @@ async function scrubFolder(project: Project, dir: string, patterns: RegExp[], op
       forgetPages(project)
       swapInDraft(dir)
     }
-    return { runId: manifest.id, changed, findings: cleaner.findings }
+    const wasQuoted = scrubComparisons(project, manifest.id, cleaner, options.dryRun)
+    if (target && wasQuoted) forgetPages(project)
+    return { runId: manifest.id, changed: changed || wasQuoted, findings: cleaner.findings }
   } finally {
     if (target) rmSync(target, { recursive: true, force: true })
   }

@@ -1,5 +1,5 @@
 // Each comparison is one file, `.orca/comparisons/<id>.json`, rewritten as each of its forks ends.
-import { existsSync, readdirSync, readFileSync } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import lockfile from "proper-lockfile"
 import { makePrivateFolder, writeAtomically } from "../../services/lib/files.ts"
@@ -45,6 +45,12 @@ export function saveComparison(project: Project, comparison: StoredComparison): 
   makePrivateFolder(folderOf(project))
   writeAtomically(join(folderOf(project), `${comparison.id}.json`), `${JSON.stringify(comparison, null, 2)}\n`)
 }
+
+export const removeComparison = (project: Project, id: string): void =>
+  rmSync(join(folderOf(project), `${id}.json`), { force: true })
+
+export const involves = ({ results }: Comparison, runId: string): boolean =>
+  results.some((trial) => trial.runId === runId || trial.parentRunId === runId)
 
 const STALE_LOCK_MS = 5000
 

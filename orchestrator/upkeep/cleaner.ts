@@ -11,8 +11,8 @@ const BASE64 = /^(?:data:[\w/+.-]+;base64,)?(?=[A-Za-z0-9+/]{64})/
 
 /** A place in a run that holds a secret. The value itself is never reported. */
 export interface Finding {
-  readonly part: "manifest" | "events" | "snapshots" | "history"
-  /** An event's number and type, or a file's path. */
+  readonly part: "manifest" | "events" | "snapshots" | "history" | "comparisons"
+  /** An event's number and type, a file's path, or a comparison's id. */
   readonly place: string
   readonly rules: readonly string[]
   /** False for content that cannot be changed without breaking it, such as a binary file. */

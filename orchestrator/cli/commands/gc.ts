@@ -7,8 +7,8 @@ import { count, size } from "../render/units.ts"
 
 const WHY_SPARED = { live: "it is being written", parent: "a kept run came from it", unreadable: "it cannot be read" }
 
-const gcText = ({ dryRun, removed, kept, spared, freedBytes, keptBytes }: GcResult): Text => [
-  ...removed.map((id) => `${dryRun ? "would remove" : "removed"} ${id}`),
+const gcText = ({ dryRun, removed, removedComparisons, kept, spared, freedBytes, keptBytes }: GcResult): Text => [
+  ...[...removed, ...removedComparisons].map((id) => `${dryRun ? "would remove" : "removed"} ${id}`),
   ...spared.map(({ runId, reason }) => dim(`kept ${runId}: ${WHY_SPARED[reason]}`)),
   `${dryRun ? "Would remove" : "Removed"} ${count(removed.length, "run")} (${size(freedBytes)}), leaving ${kept.length} (${size(keptBytes)}).`,
 ]

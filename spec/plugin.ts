@@ -69,6 +69,10 @@ export interface LaunchContext extends Surroundings {
   readonly state?: JsonObject
   /** Absent when the shell layer is off. */
   readonly shell?: ShellHooks
+  /** Commands are answered from the recording and there is no sandbox, so the agent's hooks must not run either. */
+  readonly holdsHooks?: boolean
+  /** Whether TLS interception records the calls to this URL, so that it needs no redirecting. */
+  isIntercepted?(url: string): boolean
   /** Absent when the MCP layer is off. */
   readonly mcp?: McpHooks
   /**
@@ -144,6 +148,11 @@ export interface Adapter {
   detect?(surroundings: Surroundings): boolean | Promise<boolean>
   /** Whether the user has a key or login for the agent, and the files in which the agent refreshes its tokens. */
   login?(surroundings: Pick<Surroundings, "env" | "home">): { isPresent: boolean; files: readonly string[] }
+  /**
+   * What the agent's config makes it start that orca can neither answer for nor hold back, as in `the MCP server "db"`.
+   * A replay with no sandbox names these and asks first.
+   */
+  unheld?(context: Surroundings & { readonly args: readonly string[] }): Promise<readonly string[]>
   /** Says how to start the agent. It may read the user's config, and never changes it. */
   prepare(context: LaunchContext): Launch | Promise<Launch>
 }

@@ -65,6 +65,8 @@ export interface Tape {
   readonly stopAt?: readonly string[]
   /** Present when a typist works the agent. The answers of the `held` entries wait until it releases them. */
   readonly typed?: { readonly held: readonly string[] }
+  /** Placeholders in tool calls that act on the user's real files. A response that still holds one is refused. */
+  readonly mustBind?: readonly string[]
   /** What happens to a request that the tape cannot answer. */
   readonly onMiss: "refuse" | "live"
   /** Set in a fork. */

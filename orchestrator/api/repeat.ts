@@ -14,6 +14,7 @@ import { combineArtifacts, resetArtifacts, serialised } from "../adapters/artifa
 import { locateCommand } from "../adapters/locate.ts"
 import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
+import { placeholdersAtLarge } from "../projections/hazards.ts"
 import { tapeCommands } from "../projections/shell-tape.ts"
 import { tapeOf } from "../projections/tape.ts"
 import { withRecordedEnv } from "../session/environment.ts"
@@ -26,7 +27,7 @@ import { newRunId, openRun } from "../store/runs.ts"
 import { requireTrust, type TrustOptions } from "../store/trust.ts"
 import { chooseTaps } from "../taps/choices.ts"
 import { promptingOf } from "../typing/session-kind.ts"
-import { requireConsent } from "../workspace/consent.ts"
+import { requireConsent, requireWholeInput } from "../workspace/consent.ts"
 import { openWorkspace } from "../workspace/open.ts"
 import type { IsolationOptions } from "../workspace/options.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
@@ -83,11 +84,17 @@ export const prepareRepeat = Effect.fnUntraced(function* (
   })
   const taps = yield* attempt(() => chooseTaps(options, adapter, project.cwd, recorded))
   const { script, lines, ...prompting } = yield* attempt(() => promptingOf(recorded, adapter, args))
+  if (options.isolation === "in-place") yield* attempt(() => requireWholeInput(recorded))
   const launchDir = yield* privateFolder
   const workspace = yield* openWorkspace(project, recorded, launchDir, options)
   const { site, shellMode } = workspace
-  if (shellMode === "recorded" && site.isolation !== "sandbox")
-    yield* attempt(() => requireConsent(recorded, options, options.to))
+  const env = withRecordedEnv(project.env, agent.env, adapter)
+  const isSandboxed = site.isolation === "sandbox"
+  if (shellMode === "recorded" && !isSandboxed) {
+    const unheld = () => adapter.unheld?.({ ...site.place, env, args })
+    yield* attempt(() => requireConsent(recorded, options, unheld, options.to))
+  }
+  const real = { commands: shellMode === "live", project: site.isolation === "in-place" }
   const unreset = yield* attempt(() => resetArtifacts(artifacts, workspace, recorded))
   const renames = pathRenames(place, site.place)
   // Not HOME: the programs that a command line names there have not moved.
@@ -117,7 +124,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     artifacts,
     state: recordedState(recorded, projectRenames),
     args: prompting.args.map((arg) => projectRenames.toLive(arg)),
-    env: withRecordedEnv(project.env, agent.env, adapter),
+    env,
     io: agentIo(options, lines ? Buffer.from(projectRenames.toLive(lines)) : recordedStdin(recorded, projectRenames)),
     typed: script && { script, notes, allowsAll: options.yes === true, onProgress: options.onProgress },
     upstreams: options.upstreams ?? {},
@@ -132,6 +139,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
       tape: {
         ...tape,
         speed: options.speed,
+        mustBind: isSandboxed ? undefined : placeholdersAtLarge(recorded, real),
         typed: script && { held: script.held },
         ...(options.serialize && { milestones: [], isUnordered: true }),
       },

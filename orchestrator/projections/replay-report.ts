@@ -145,7 +145,9 @@ export function replayReport(recorded: Run, live: Run, rules: MatchRules): Repla
       ...mcpMisses(live.events),
       ...(unused.length > 0 ? [unusedDetail] : []),
       ...(finalFiles ?? []).slice(0, MOST_FILE_DETAILS).map((file) => fileDetail("files", "At the end", file)),
-      ...notes.map(({ data }): ReplayDetail => ({ kind: "note", message: data.message })),
+      ...[...new Set(notes.map(({ data }) => data.message))].map(
+        (message): ReplayDetail => ({ kind: "note", message }),
+      ),
     ],
   }
 }

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path"
 import { noteCommandLine } from "../../services/lib/same-user.ts"
 import { installShellHooks } from "../../services/lib/shell/hook-files.ts"
 import type { Launch, LaunchContext, McpHooks } from "../../spec/plugin.ts"
+import { isDecrypted } from "../../spec/tls.ts"
 import { redirectVariables } from "../adapters/base-url-variables.ts"
 import { launchFiles } from "../adapters/launch-files.ts"
 import { requireCommand } from "../adapters/locate.ts"
@@ -41,6 +42,11 @@ export async function prepareLaunch(
     facts: plan.playing?.recorded.agent.facts ?? {},
     state: plan.state,
     shell: withShell ? installShellHooks(shimFolder(plan.launchDir), plan.env, plan.workspace?.shellMode) : undefined,
+    holdsHooks: plan.workspace?.shellMode === "recorded" && plan.workspace.site.isolation !== "sandbox",
+    isIntercepted(url) {
+      const { protocol, hostname, port } = new URL(url)
+      return protocol === "https:" && isDecrypted(plan.taps?.tlsHosts ?? [], hostname, Number(port || 443))
+    },
     mcp,
     redirect: routes.redirect,
     redirectAnyOrigin: routes.redirectAnyOrigin,

@@ -17,7 +17,9 @@ export interface IsolationOptions {
   readonly yes?: boolean
 }
 
-export function checkIsolationOptions({ isolation = "sandbox", allowNetwork }: IsolationOptions): void {
+export function checkIsolationOptions({ isolation = "sandbox", allowNetwork, shellMode }: IsolationOptions): void {
+  if (isolation === "in-place" && shellMode === "recorded")
+    throw misuse("--shell recorded would turn your files into the recorded ones. Use --restore in place of --in-place.")
   if (allowNetwork && isolation !== "sandbox")
     throw misuse("--allow-network applies to the sandbox. In the other modes the network is open anyway.")
 }

@@ -93,6 +93,15 @@ export class Playback {
     const reading = exchange.reading ?? this.recorder.read(exchange)
     const match = found ?? this.match(exchange.call, reading)
     if (reading.retrieval && (!match.entry || match.regroupedFrom)) this.#retrievalGate.open()
+    const unbound = match.entry && this.#harmfulPlaceholder(match.entry)
+    if (unbound) {
+      const miss = `its answer would put ${unbound} in a real file or command, in place of a secret.`
+      exchange.served = { from: "refused", recorded: match.entry?.id, miss }
+      this.#gate.open()
+      this.progress.steps.push({ step: "strayed", id: exchange.stamp.id })
+      this.refuse(exchange, response, `orca replay stopped at this request: ${miss}`)
+      return true
+    }
     if (match.entry) {
       exchange.served = {
         from: "tape",
@@ -121,6 +130,12 @@ export class Playback {
       this.recorder.answered(exchange)
     }
     return from !== "live"
+  }
+
+  #harmfulPlaceholder(entry: TapeEntry): string | undefined {
+    if (!this.tape.mustBind?.length) return undefined
+    const body = this.#player.bodyOf(entry)
+    return this.tape.mustBind.find((name) => body.includes(name))
   }
 
   async #play(exchange: Exchange, entry: TapeEntry, response: ServerResponse, ready: Promise<void>): Promise<void> {

@@ -17,12 +17,16 @@ export interface ClaudeSettings {
   readonly given: JsonObject
   /** The environment as Claude Code will see it: its settings files win over variables. */
   readonly env: Environment
+  /** Each settings file, and then `given`. */
+  readonly layers: readonly JsonObject[]
 }
 
 export const readJson = (path: string): unknown =>
   existsSync(path) ? parseJson(new TextDecoder().decode(readFileSync(path))) : undefined
 
-function takeSettingsFlag({ args, cwd }: LaunchContext): Pick<ClaudeSettings, "args" | "given"> {
+type Invocation = Pick<LaunchContext, "args" | "cwd" | "root" | "home" | "env">
+
+function takeSettingsFlag({ args, cwd }: Invocation): Pick<ClaudeSettings, "args" | "given"> {
   const { values, rest } = takeFlag(args, "--settings")
   const value = values.at(-1)
   const given = value === undefined ? {} : (parseJson(value) ?? readJson(resolve(cwd, value)))
@@ -34,7 +38,7 @@ function takeSettingsFlag({ args, cwd }: LaunchContext): Pick<ClaudeSettings, "a
 export const configFolder = ({ env, home }: Pick<LaunchContext, "env" | "home">): string =>
   env.CLAUDE_CONFIG_DIR || join(home, ".claude")
 
-export function readClaudeSettings(context: LaunchContext): ClaudeSettings {
+export function readClaudeSettings(context: Invocation): ClaudeSettings {
   const { args, given } = takeSettingsFlag(context)
   const weakestFirst = [
     join(context.env.CLAUDE_CONFIG_DIR || context.home, ".claude.json"),
@@ -43,6 +47,6 @@ export function readClaudeSettings(context: LaunchContext): ClaudeSettings {
     join(context.root, ".claude", "settings.local.json"),
     join(context.cwd, ".claude", "settings.local.json"),
   ]
-  const layers = [...weakestFirst.map(readJson), given].map((settings) => asObject(asObject(settings).env))
-  return { args, given, env: Object.assign({}, context.env, ...layers) }
+  const layers = [...weakestFirst.map(readJson), given].map(asObject)
+  return { args, given, layers, env: Object.assign({}, context.env, ...layers.map(({ env }) => asObject(env))) }
 }

@@ -1,11 +1,15 @@
 // Claude Code ignores PATH, and hands each command to the program in CLAUDE_CODE_SHELL_PREFIX as one argument.
 import { type Environment, type LaunchContext, shellQuote } from "../../../spec/plugin.ts"
 
-/** It also sends hooks and MCP servers that way. Only its Bash tool's commands are recorded. */
-const prelude = (bash: string, zsh: string): string => `case $1 in
+/**
+ * It also sends hooks and MCP servers that way. Only its Bash tool's commands are recorded. To hold the others back
+ * they go to the shell layer too, which runs nothing that the recording lacks until a fork is live.
+ */
+const prelude = (bash: string, zsh: string, holdsHooks = false): string => `case $1 in
   *shell-snapshots/snapshot-zsh-*) set -- ${zsh} -c "$1" ;;
   *"eval "*"pwd -P >"*) set -- ${bash} -c "$1" ;;
-  *) exec ${bash} -c "$1" ;;
+  *mcptee/relay.cjs*) exec ${bash} -c "$1" ;;
+  *) ${holdsHooks ? "set --" : "exec"} ${bash} -c "$1" ;;
 esac`
 
 /** Takes `-c COMMAND` as a shell does, and passes the command to the user's prefix, whose last part may be flags. */
@@ -18,6 +22,6 @@ function asShell(context: LaunchContext, prefix: string): string {
 export function shellPrefix(context: LaunchContext, userPrefix: string | undefined): Environment {
   if (!context.shell) return {}
   const theirs = userPrefix && asShell(context, userPrefix)
-  const script = context.shell.script(theirs ? prelude(theirs, theirs) : prelude("/bin/bash", '"$(type -P zsh)"'))
+  const script = context.shell.script(prelude(theirs || "/bin/bash", theirs || '"$(type -P zsh)"', context.holdsHooks))
   return { CLAUDE_CODE_SHELL_PREFIX: context.file("claude-shell", script, { executable: true }) }
 }

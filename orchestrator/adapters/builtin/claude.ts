@@ -7,6 +7,7 @@ import { withSession } from "./claude-session.ts"
 import { configFolder, readClaudeSettings } from "./claude-settings.ts"
 import { shellPrefix } from "./claude-shell.ts"
 import { claudeTyping } from "./claude-typing.ts"
+import { hooksIn, nameHook } from "./hooks.ts"
 import { ANTHROPIC } from "./providers.ts"
 
 /** In the order in which Claude Code prefers them. A stored login acts like the last. */
@@ -15,6 +16,9 @@ const CREDENTIALS = ["ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_API_KEY", "CLAUDE_CODE_O
 /** Its requests depend on the kind of login, so a replay makes up one of the same kind. */
 const madeUpLogin = (kind: string | undefined): Environment =>
   Object.fromEntries(CREDENTIALS.map((name) => [name, name === kind ? FAKE_KEY : undefined]))
+
+/** Set in a settings file, these win over the variables with which interception works. */
+const TRANSPORT_SETTING = /^(https_proxy|no_proxy|node_extra_ca_certs)$/i
 
 export const claude = defineAdapter({
   id: "claude",
@@ -42,11 +46,23 @@ export const claude = defineAdapter({
   },
   // It refuses an id that the recording has used.
   replayArgs: (args) => takeFlag(args, "--session-id").rest,
+  // These two kinds of hook go through no shell.
+  unheld: async (context) =>
+    readClaudeSettings(context)
+      .layers.flatMap(hooksIn)
+      .filter(({ type, args }) => type === "http" || args !== undefined)
+      .map(nameHook),
   async prepare(context) {
-    const { args, given, env } = readClaudeSettings(context)
+    const { args, given, layers, env } = readClaudeSettings(context)
     const facts = { login: context.facts.login ?? CREDENTIALS.find((name) => env[name]) ?? "CLAUDE_CODE_OAUTH_TOKEN" }
+    // Behind any base URL it leaves out some betas, so it gets none when interception will see its calls.
+    const isDirect =
+      !env.ANTHROPIC_BASE_URL &&
+      !context.recordedUpstream("anthropic") &&
+      context.isIntercepted?.(ANTHROPIC) &&
+      !layers.some((layer) => Object.keys(asObject(layer.env)).some((name) => TRANSPORT_SETTING.test(name)))
     const ours = {
-      ANTHROPIC_BASE_URL: context.redirect("anthropic", env.ANTHROPIC_BASE_URL || ANTHROPIC),
+      ...(!isDirect && { ANTHROPIC_BASE_URL: context.redirect("anthropic", env.ANTHROPIC_BASE_URL || ANTHROPIC) }),
       ...shellPrefix(context, env.CLAUDE_CODE_SHELL_PREFIX),
     }
     const session = withSession(context, args)

@@ -32,12 +32,14 @@ async function parseOverride(override: string): Promise<JsonObject> {
 }
 
 /** Codex reads a project's config only once the user has trusted the project. */
-async function projectServers({ root }: LaunchContext, { projects }: JsonObject): Promise<JsonObject> {
+async function projectServers({ root }: Pick<LaunchContext, "root">, { projects }: JsonObject): Promise<JsonObject> {
   if (asObject(asObject(projects)[root]).trust_level !== "trusted") return {}
   return { mcp_servers: asObject((await readConfig(join(root, ".codex", "config.toml"))).mcp_servers) }
 }
 
-export async function readCodexConfig(context: LaunchContext): Promise<CodexConfig> {
+export async function readCodexConfig(
+  context: Pick<LaunchContext, "args" | "root" | "home" | "env">,
+): Promise<CodexConfig> {
   const { values: overrides, rest: args } = takeFlag(context.args, "-c", "--config")
   const profile = takeFlag(args, "-p", "--profile").values.at(-1)
   const weakestFirst = [

@@ -1,12 +1,22 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { asObject, asString, defineAdapter, type JsonObject, misuse, passKey } from "../../../spec/plugin.ts"
+import {
+  asArray,
+  asObject,
+  asString,
+  defineAdapter,
+  type JsonObject,
+  misuse,
+  passKey,
+  readConfig,
+} from "../../../spec/plugin.ts"
 import { codexHome, readCodexConfig } from "./codex-config.ts"
 import { authFile, currentLogin, type Login, offlineLogin } from "./codex-login.ts"
 import { teeServers } from "./codex-mcp.ts"
 import { codexRules } from "./codex-rules.ts"
 import { withSession } from "./codex-session.ts"
 import { codexTyping } from "./codex-typing.ts"
+import { hooksIn, nameHook } from "./hooks.ts"
 import { OPENAI } from "./providers.ts"
 
 /** A ChatGPT login's token is good only here. */
@@ -43,6 +53,13 @@ export const codex = defineAdapter({
     isPresent: Boolean(user.env.CODEX_API_KEY) || existsSync(authFile(user)),
     files: [authFile(user)],
   }),
+  async unheld(context) {
+    const { config } = await readCodexConfig(context)
+    const inProject = ["hooks.json", "config.toml"].map((name) => join(context.root, ".codex", name))
+    const files = await Promise.all([join(codexHome(context), "hooks.json"), ...inProject].map(readConfig))
+    const notify = asArray(config.notify).join(" ")
+    return [...[config, ...files].flatMap(hooksIn), ...(notify ? [{ command: notify }] : [])].map(nameHook)
+  },
   async prepare(context) {
     const { args, overrides, config } = await readCodexConfig(context)
     const { setting, url, keyName } = providerOf(config)

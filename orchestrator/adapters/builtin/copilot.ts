@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { defineAdapter } from "../../../spec/plugin.ts"
+import { unheldByCopilot, withTeedServers } from "./copilot-mcp.ts"
 import { promptFlag } from "./headless.ts"
 
 const PROVIDER_SETTINGS = [
@@ -26,11 +27,13 @@ export const copilot = defineAdapter({
     injected: [/<(current_datetime|system_reminder|system_notification|reminder)>[\s\S]*?<\/\1>/g],
   },
   detect: ({ root }) => existsSync(join(root, ".github", "copilot-instructions.md")),
-  prepare({ args, env, redirect, recordedUpstream, shell }) {
+  unheld: unheldByCopilot,
+  async prepare(context) {
+    const { env, redirect, recordedUpstream, shell } = context
     const route = env.COPILOT_PROVIDER_TYPE === "anthropic" ? "anthropic" : "openai"
     const upstream = env.COPILOT_PROVIDER_BASE_URL || recordedUpstream(route)
     const provider = upstream ? { COPILOT_PROVIDER_BASE_URL: redirect(route, upstream) } : {}
     // Its commands see BASH_ENV only with the `bashEnv` setting. The flag for that is saved, so it is the user's to give.
-    return { command: "copilot", args, env: { ...shell?.env, ...provider } }
+    return { command: "copilot", args: await withTeedServers(context), env: { ...shell?.env, ...provider } }
   },
 })

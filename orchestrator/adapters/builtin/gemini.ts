@@ -1,9 +1,15 @@
-import { existsSync } from "node:fs"
+import { existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
-import { defineAdapter, keysAsRecorded } from "../../../spec/plugin.ts"
+import { asObject, defineAdapter, keysAsRecorded, readConfig } from "../../../spec/plugin.ts"
 import { promptFlag } from "./headless.ts"
+import { nameServer } from "./hooks.ts"
 import { preload } from "./preloads.ts"
 import { GEMINI } from "./providers.ts"
+
+const SYSTEM_SETTINGS =
+  process.platform === "darwin"
+    ? "/Library/Application Support/GeminiCli/settings.json"
+    : "/etc/gemini-cli/settings.json"
 
 /** Setting GOOGLE_GEMINI_BASE_URL would switch Gemini CLI to another kind of login. */
 export const gemini = defineAdapter({
@@ -23,6 +29,18 @@ export const gemini = defineAdapter({
   },
   wrappedCommand: /^shopt -u .*\n\(\n {2}trap .* EXIT\n(?<plain>[\s\S]*)\n\)\n__code=\$\?\nexit \$__code$/,
   detect: ({ root }) => [".gemini", "GEMINI.md"].some((name) => existsSync(join(root, name))),
+  // Only the system's settings win over the user's, and it reads those only from a file that root owns. So no tee.
+  async unheld({ env, home, cwd }) {
+    const own = join(env.GEMINI_CLI_HOME || home, ".gemini")
+    const extensions = existsSync(join(own, "extensions")) ? readdirSync(join(own, "extensions")) : []
+    const paths = [
+      env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS,
+      ...[own, join(cwd, ".gemini")].map((folder) => join(folder, "settings.json")),
+      ...extensions.map((name) => join(own, "extensions", name, "gemini-extension.json")),
+    ]
+    const configs = await Promise.all(paths.map(readConfig))
+    return configs.flatMap(({ mcpServers }) => Object.keys(asObject(mcpServers))).map(nameServer)
+  },
   prepare(context) {
     const { env, facts } = keysAsRecorded(context)
     const upstreams = { gemini: context.env.GOOGLE_GEMINI_BASE_URL || GEMINI }

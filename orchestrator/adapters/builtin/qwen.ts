@@ -14,6 +14,7 @@ import {
   withDotenv,
 } from "../../../spec/plugin.ts"
 import { promptFlag } from "./headless.ts"
+import { qwenHome, unteedServers, withTeedServers } from "./qwen-mcp.ts"
 
 const SYSTEM_SETTINGS =
   process.platform === "darwin" ? "/Library/Application Support/QwenCode/settings.json" : "/etc/qwen-code/settings.json"
@@ -55,8 +56,9 @@ export const qwen = defineAdapter({
     ],
   },
   detect: ({ root }) => [".qwen", "QWEN.md"].some((name) => existsSync(join(root, name))),
+  unheld: unteedServers,
   async prepare(context) {
-    const home = context.env.QWEN_HOME || join(context.home, ".qwen")
+    const home = qwenHome(context)
     const env = withDotenv(context, [join(context.cwd, ".qwen"), context.cwd, context.root, home, context.home])
     const system = await readConfig(env.QWEN_CODE_SYSTEM_SETTINGS_PATH || SYSTEM_SETTINGS)
     const files = [home, join(context.cwd, ".qwen")].map((folder) => readConfig(join(folder, "settings.json")))
@@ -75,7 +77,7 @@ export const qwen = defineAdapter({
     const keys = keysAsRecorded(context)
     return {
       command: "qwen",
-      args: [...flag, ...rest],
+      args: await withTeedServers(context, [...flag, ...rest]),
       env: {
         ...context.shell?.env,
         ...keys.env,

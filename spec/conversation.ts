@@ -1,7 +1,6 @@
 // The canonical conversation: what every dialect's requests and responses are read into.
 import * as Schema from "effect/Schema"
-
-const { optional } = Schema
+import { optional } from "effect/Schema"
 
 export const TextPart = Schema.Struct({
   type: Schema.Literal("text"),

@@ -1,8 +1,7 @@
 // What `orca serve` and its clients say to each other. GATEWAY.md describes the protocol.
 import * as Schema from "effect/Schema"
+import { Int, optional, Struct, String as Text } from "effect/Schema"
 import { RunId } from "./manifest.ts"
-
-const { optional, Struct, String: Text, Int } = Schema
 
 export const RUNS_PATH = "/v1/runs"
 /** The size of an upload once it is unpacked, so that one past the limit is refused before it is sent. */

@@ -1,7 +1,7 @@
 // Trace format 1: the events of the MCP tee, of TLS interception and of the structure layer.
 import * as Schema from "effect/Schema"
+import { Boolean as Flag, Int, optional, Struct, String as Text } from "effect/Schema"
 
-const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
 const Count = Int.check(Schema.isGreaterThanOrEqualTo(0))
 
 const mcpMessage = {

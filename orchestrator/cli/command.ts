@@ -1,7 +1,9 @@
 // What all commands share. A command asks the `Orca` API for a result, and says how to show it.
 
 import * as Context from "effect/Context"
-import { Argument, Command, Flag } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
 import { misuse, type OrcaError } from "../../spec/errors.ts"

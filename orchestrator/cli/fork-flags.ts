@@ -1,6 +1,6 @@
 // The flags that `fork`, `replay --from` and `compare` share.
 import { readFileSync } from "node:fs"
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { messageOf, misuse } from "../../spec/errors.ts"
 import { optional, toggle } from "./command.ts"
 

@@ -1,5 +1,5 @@
 // The flags of every command that repeats a recording.
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../spec/errors.ts"
 import type { IsolationOptions, ShellMode } from "../workspace/options.ts"
 import { optional, toggle } from "./command.ts"

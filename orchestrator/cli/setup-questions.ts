@@ -1,6 +1,6 @@
 // The questions that `orca setup` asks on a terminal.
 import * as NodeServices from "@effect/platform-node/NodeServices"
-import { Prompt } from "effect/cli"
+import * as Prompt from "effect/cli/Prompt"
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import { OrcaError } from "../../spec/errors.ts"

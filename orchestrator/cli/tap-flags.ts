@@ -1,5 +1,5 @@
 // The flags for MCP, TLS interception and added layers. Each is already in the form that the API takes.
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { optional, toggle } from "./command.ts"
 
 const layers = Flag.String("layer").pipe(

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline/promises"
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import type { TrustOptions } from "../store/trust.ts"
 import { toggle } from "./command.ts"
 import { print } from "./terminal.ts"

@@ -1,5 +1,5 @@
 // The flags by which other commands end in a page or a card.
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { messageOf, misuse } from "../../spec/errors.ts"
 import type { Contents, Orca } from "../api/index.ts"
 import type { Theme } from "../viewer/palette.ts"

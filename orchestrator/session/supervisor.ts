@@ -13,6 +13,9 @@ import { leashOf } from "./janitor.ts"
 /** A worker that dies this often within the window is not coming back. */
 const CRASH_LOOP = { deaths: 5, withinMs: 1000 }
 
+/** These open no TLS connection, and Node would take longer to parse NODE_EXTRA_CA_CERTS than to start them. */
+const OFFLINE_PROGRAMS = ["writer", "shim", "fswatch", "structure"]
+
 export interface Crew {
   readonly launchDir: string
   readonly clock: Clock
@@ -77,7 +80,12 @@ export class SupervisedWorker<Calls = unknown> {
       [builtFile(`services/${this.program}/main.js`), this.crew.launchDir, this.name],
       {
         cwd: "/",
-        env: { ...this.crew.env, NODE_OPTIONS: undefined, ORCA_SOCKET_FD: socket && "4" },
+        env: {
+          ...this.crew.env,
+          ...(OFFLINE_PROGRAMS.includes(this.program) && { NODE_EXTRA_CA_CERTS: undefined }),
+          NODE_OPTIONS: undefined,
+          ORCA_SOCKET_FD: socket && "4",
+        },
         detached: true,
         windowsHide: true,
         stdio: [

@@ -3,10 +3,9 @@ import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
+import { optional, Struct, String as Text } from "effect/Schema"
 import { messageOf, OrcaError } from "../../spec/errors.ts"
 import { Artifacts } from "../../spec/manifest.ts"
-
-const { optional, Struct, String: Text } = Schema
 
 export const CONFIG_FILE = "orca.config.json"
 

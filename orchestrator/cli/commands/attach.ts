@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import type { Attachment, AttachResult } from "../../api/index.ts"
 import { defineCommand, optional, upstreamFlags } from "../command.ts"
 import { totalsLine, warningLines } from "../render/run.ts"

@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { someOf } from "../../../spec/collections.ts"
 import { misuse } from "../../../spec/errors.ts"
 import type { BisectCheck, BisectResult } from "../../api/index.ts"

@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { defineCommand, optional, optionalArgument, toggle } from "../command.ts"
 import { bold } from "../render/text.ts"
 import { count } from "../render/units.ts"

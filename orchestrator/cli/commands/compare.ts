@@ -1,4 +1,4 @@
-import { Argument } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
 import { OrcaError } from "../../../spec/errors.ts"
 import type { CompareProgress } from "../../api/index.ts"
 import { defineCommand, toggle, upstreamFlags } from "../command.ts"

@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import { defineCommand, optional, runArgument, toggle } from "../command.ts"
 import { contextText } from "../render/context.ts"

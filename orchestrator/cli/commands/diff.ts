@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import { defineCommand, optional, optionalArgument } from "../command.ts"
 import { diffText } from "../render/diff.ts"

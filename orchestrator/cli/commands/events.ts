@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { defineCommand, runArgument } from "../command.ts"
 
 export const events = defineCommand("events", {

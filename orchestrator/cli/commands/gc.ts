@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import type { GcResult } from "../../api/index.ts"
 import { ageIn, sizeIn } from "../amounts.ts"
 import { defineCommand, optional, toggle } from "../command.ts"

@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import type { GraphResult, TimelineRow } from "../../api/index.ts"
 import { oneLine } from "../../projections/wording.ts"

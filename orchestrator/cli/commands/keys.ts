@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import { Scope } from "../../../spec/gateway.ts"
 import type { GatewayKey } from "../../api/index.ts"

@@ -1,4 +1,4 @@
-import { Argument } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
 import { defineCommand } from "../command.ts"
 import { gatewayFlag, installedText, installFlags, installOptions } from "../share-flags.ts"
 

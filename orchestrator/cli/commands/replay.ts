@@ -1,4 +1,5 @@
-import { Argument, Flag } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
+import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import { attached, defineCommand, optional, toggle, upstreamFlags } from "../command.ts"
 import { asksForFork, refuseInFork, singleForkFlags, withForkOptions } from "../fork-flags.ts"

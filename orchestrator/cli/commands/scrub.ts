@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { someOf } from "../../../spec/collections.ts"
 import type { ScrubResult } from "../../api/index.ts"
 import { defineCommand, runArgument, toggle } from "../command.ts"

@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import type { Serving } from "../../api/index.ts"
 import { sizeIn } from "../amounts.ts"
 import { defineCommand, toggle } from "../command.ts"

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline"
-import { Argument, Flag } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
+import * as Flag from "effect/cli/Flag"
 import { attached, defineCommand, optional, optionalArgument, upstreamFlags } from "../command.ts"
 import { recordTapFlags, tlsFlags } from "../tap-flags.ts"
 import { print, printJson } from "../terminal.ts"

@@ -1,4 +1,4 @@
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { WireDialect } from "../../../spec/fork.ts"
 import type { SetupResult } from "../../api/index.ts"
 import { PRESETS } from "../../models/providers.ts"

@@ -1,4 +1,4 @@
-import { Argument } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
 import { misuse } from "../../../spec/errors.ts"
 import { defineCommand, toggle } from "../command.ts"
 import { pageText } from "../render/export.ts"

@@ -1,4 +1,4 @@
-import { Argument } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
 import type { WhyResult } from "../../api/index.ts"
 import { oneLine } from "../../projections/wording.ts"
 import { defineCommand, optionalArgument } from "../command.ts"

@@ -1,4 +1,5 @@
 // Trace format 1: the events. FORMAT.md is the prose, and schema/ is generated from this file.
+
 import * as Schema from "effect/Schema"
 import {
   Content,
@@ -12,6 +13,7 @@ import {
 } from "./conversation.ts"
 import { FORK_EVENT_DATA, Rerouted } from "./fork.ts"
 import { LAYER_EVENT_DATA } from "./layer-events.ts"
+import { OutputEvent } from "./output-events.ts"
 
 const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
 const Headers = Schema.Record(Text, Text)
@@ -80,6 +82,7 @@ export const EVENT_DATA = {
   "run.start": Struct({ command: Schema.Array(Text), cwd: Text }),
   "run.input": Struct({ text: Text, base64: optional(Flag) }),
   "run.state": Struct({ state: Schema.Record(Text, Schema.Unknown) }),
+  "run.output": Struct({ event: OutputEvent }),
   "run.end": Struct({ exitCode: Int, signal: optional(Text), durationMs: Count }),
   "model.request": Struct({
     ...request,

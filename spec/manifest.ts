@@ -68,6 +68,8 @@ export const Manifest = Struct({
   attached: optional(Schema.Boolean),
   /** The run travelled without `fs/`. `uncommitted` counts the files that differed from `git.commit` at its start. */
   snapshotsLeftOut: optional(Struct({ uncommitted: optional(Int), examples: optional(Schema.Array(Text)) })),
+  /** The agent's model traffic cannot be read, so the run cannot be replayed. */
+  outputOnly: optional(Schema.Boolean),
   exitCode: optional(Int),
   firstPrompt: optional(Text),
   /** Events by type. */

@@ -1,13 +1,15 @@
-// `orcareplay/plugin`: all that an adapter needs. The built-in adapters import nothing else of orca's.
+// `orcareplay/plugin`: all that a plugin needs. The built-in adapters import nothing else of orca's.
 
 import type { JsonObject } from "./json.ts"
 import type { MatchRules } from "./matching/rules.ts"
+import type { Driving } from "./plugin-kit/driving.ts"
 import type { McpHooks } from "./plugin-kit/mcp.ts"
+import type { AgentSetup } from "./plugin-kit/setup.ts"
 import type { Typing } from "./plugin-kit/typing.ts"
 
 export type { Content, Message, ModelRequest, ModelResponse, Part, Tool, Usage } from "./conversation.ts"
 export { misuse } from "./errors.ts"
-export { asArray, asObject, asString, type JsonObject, parseJson } from "./json.ts"
+export { asArray, asNumber, asObject, asString, type JsonObject, parseJson } from "./json.ts"
 export type { MatchRules, Volatile } from "./matching/rules.ts"
 export { shellQuote, takeFlag, userCommand } from "./plugin-kit/args.ts"
 export { mergeConfig, parseConfig, readConfig } from "./plugin-kit/config.ts"
@@ -17,7 +19,28 @@ export {
   checkAdapterContract,
   formatContractResult,
 } from "./plugin-kit/contract.ts"
+export {
+  type Contributions,
+  definePlugin,
+  defineProvider,
+  type Plugin,
+  type PluginSettings,
+  type Price,
+  type Provider,
+  type ProviderReply,
+} from "./plugin-kit/definition.ts"
 export { withDotenv } from "./plugin-kit/dotenv.ts"
+export {
+  type AgentActivity,
+  type Approval,
+  type Driven,
+  type DriveOption,
+  type DriveRequest,
+  type Driving,
+  flag,
+  type OutputEvent,
+  type SessionClues,
+} from "./plugin-kit/driving.ts"
 export { FAKE_KEY, keysAsRecorded, passKey, passThrough } from "./plugin-kit/keys.ts"
 export {
   type CaptureLayer,
@@ -28,6 +51,7 @@ export {
   type RunningLayer,
 } from "./plugin-kit/layer.ts"
 export type { McpHooks, McpServers } from "./plugin-kit/mcp.ts"
+export type { AgentSetup } from "./plugin-kit/setup.ts"
 export { readTranscript, transcriptsNewestFirst, transcriptText } from "./plugin-kit/transcripts.ts"
 
 export { KEYS, type TypedRequest, type Typing } from "./plugin-kit/typing.ts"
@@ -117,8 +141,11 @@ export interface Adapter {
   readonly title: string
   /** Other names for it on the command line. */
   readonly aliases?: readonly string[]
-  /** `transport` says that it redirects nothing, and leaves the model traffic to TLS interception. */
-  readonly capture?: "transport"
+  /**
+   * For one that redirects nothing. `transport` leaves the model traffic to TLS interception. `output` says that the
+   * traffic cannot be read at all: its runs hold what `driving.normalise` finds, and cannot be replayed.
+   */
+  readonly capture?: "transport" | "output"
   /** The agent's executable. Absent when the user names the command. */
   readonly binary?: string
   /** For an adapter with no `binary`: the programs for which `orca record -- <command>` picks it. */
@@ -138,6 +165,9 @@ export interface Adapter {
   readonly artifacts?: Artifacts
   /** What the contract launches it with, where it needs something to redirect. */
   readonly sample?: { readonly args?: readonly string[]; readonly env?: Environment }
+  /** How to run it for `orca record --prompt`. */
+  readonly driving?: Driving
+  readonly setup?: AgentSetup
   /** How to type a session again that was typed. */
   readonly typing?: Typing
   /** Without `typing`: the arguments that send one prompt with no terminal. Undefined if these do already. */

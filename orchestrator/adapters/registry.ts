@@ -3,6 +3,8 @@ import type { Adapter } from "../../spec/plugin.ts"
 import { claude } from "./builtin/claude.ts"
 import { codex } from "./builtin/codex.ts"
 import { copilot } from "./builtin/copilot.ts"
+import { cursor } from "./builtin/cursor.ts"
+import { droid } from "./builtin/droid.ts"
 import { exec } from "./builtin/exec.ts"
 import { gemini } from "./builtin/gemini.ts"
 import { genericOpenai } from "./builtin/generic-openai.ts"
@@ -26,6 +28,8 @@ export const ADAPTERS: readonly Adapter[] = [
   copilot,
   qwen,
   openclaw,
+  cursor,
+  droid,
   indexrag,
   node,
   genericOpenai,

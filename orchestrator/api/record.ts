@@ -1,27 +1,34 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
+import { messageOf, misuse } from "../../spec/errors.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { Manifest } from "../../spec/manifest.ts"
-import { readRun } from "../../spec/reader.ts"
+import { type Run, readRun } from "../../spec/reader.ts"
 import { combineArtifacts } from "../adapters/artifacts.ts"
 import { chooseAdapter } from "../adapters/choose.ts"
 import { attempt } from "../attempt.ts"
+import { drivenPlan } from "../driving/driver.ts"
+import { checkDriveOptions, type DriveOptions, drivenCommand } from "../driving/request.ts"
+import { type AgentEvent, EventStream } from "../driving/stream.ts"
 import { type RunSummary, summarise } from "../projections/summary.ts"
+import type { SessionPlan } from "../session/plan.ts"
 import { privateFolder } from "../session/private-folder.ts"
 import { runSession } from "../session/session.ts"
 import { readProjectConfig } from "../store/config.ts"
 import { ensureStore, type Project } from "../store/project.ts"
-import { newRunId, scanRuns } from "../store/runs.ts"
+import { newRunId, openRun, scanRuns } from "../store/runs.ts"
 import { isSigned } from "../store/trust.ts"
 import { chooseTaps } from "../taps/choices.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
 
-export interface RecordOptions extends SessionOptions {
+export interface RecordOptions extends SessionOptions, DriveOptions {
   /** The agent's arguments; for an adapter with no agent of its own, the whole command. */
   readonly args?: readonly string[]
-  /** Text to pipe to the agent, or `{ inherit: true }` for this process's own input. The default is none. */
+  /** Text to pipe to the agent, or `{ inherit: true }` for this process's own input. The default is none. Not with `prompt`. */
   readonly stdin?: string | { readonly inherit: true }
+  /** Told what the agent does as it does it, in the same form for every agent. */
+  readonly onEvent?: (event: AgentEvent) => void
 }
 
 export interface RecordResult extends RunSummary {
@@ -43,12 +50,34 @@ const earlierRecording = (project: Project): string | undefined =>
       isSigned(project, { dir, manifest }),
   )?.dir
 
+/** As a shell says that it could not start a program. */
+const NOT_STARTED = 126
+
+/** A run whose store failed still has a result. */
+function readBack(dir: string, manifest: Manifest): Run {
+  try {
+    return { ...readRun(dir), manifest }
+  } catch (cause) {
+    return { dir, events: [], manifest: { problem: messageOf(cause), ...manifest } }
+  }
+}
+
+/** Ends the events of a session that has no result. */
+const cutShort = (stream: EventStream | undefined, dir: string, exitCode?: number): Effect.Effect<void> =>
+  Effect.ignore(attempt(async () => stream?.end(readRun(dir), exitCode)))
+
 export const record = Effect.fnUntraced(function* (
   project: Project,
   agent: string | undefined,
   options: RecordOptions,
 ) {
-  const choice = yield* attempt(() => chooseAdapter(agent, options.args ?? [], project))
+  yield* attempt(() => checkDriveOptions(options))
+  if (options.prompt !== undefined && options.stdin !== undefined)
+    return yield* misuse("Choose one of prompt and stdin.")
+  const resumed = yield* attempt(() => (options.resume ? openRun(project, options.resume) : undefined))
+  const name = agent ?? resumed?.manifest.agent.adapter
+  const choice = yield* attempt(() => chooseAdapter(name, options.args ?? [], project))
+  const driven = yield* attempt(() => drivenCommand(choice, options, project.cwd, resumed))
   const artifacts = yield* attempt(() =>
     combineArtifacts(choice.adapter.artifacts, readProjectConfig(project.root).artifacts),
   )
@@ -59,8 +88,9 @@ export const record = Effect.fnUntraced(function* (
   // A store that cannot be written ends the recording and not the agent. The writer says why.
   const keepStore = Effect.ignore(attempt(() => ensureStore(root)))
   yield* keepStore
-  const { stdin } = options
-  const { manifest, exit } = yield* runSession({
+  const { stdin, onEvent } = options
+  const stream = onEvent && new EventStream(choice.adapter, onEvent)
+  const plan: SessionPlan = {
     mode: "record",
     runId,
     runDir: dir,
@@ -74,20 +104,22 @@ export const record = Effect.fnUntraced(function* (
     without: layersTurnedOff(options),
     taps,
     earlierRun: yield* attempt(() => earlierRecording(project)).pipe(Effect.orElseSucceed(() => undefined)),
-  })
-  yield* keepStore
-  const summary = yield* attempt(() => summarise({ ...readRun(dir), manifest })).pipe(
-    Effect.catch(({ message }) =>
-      Effect.succeed(summarise({ dir, events: [], manifest: { problem: message, ...manifest } })),
-    ),
+    onReady: () => stream?.start(dir, { runId, resumes: resumed?.manifest.id ?? null }),
+  }
+  const { manifest, exit } = yield* runSession(driven ? drivenPlan(plan, driven) : plan).pipe(
+    Effect.tapError(() => cutShort(stream, dir, NOT_STARTED)),
+    Effect.onInterrupt(() => cutShort(stream, dir)),
   )
+  yield* keepStore
+  const run = readBack(dir, manifest)
+  yield* attempt(async () => stream?.end(run, exit.exitCode))
   const result: RecordResult = {
     runId,
     dir,
     exitCode: exit.exitCode,
     durationMs: exit.durationMs,
     status: manifest.status,
-    ...summary,
+    ...summarise(run),
   }
   return result
 }, Effect.scoped)

@@ -15,6 +15,7 @@ import { locateCommand } from "../adapters/locate.ts"
 import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
 import { placeholdersAtLarge } from "../projections/hazards.ts"
+import { OUTPUT_ONLY } from "../projections/output.ts"
 import { tapeCommands } from "../projections/shell-tape.ts"
 import { tapeOf } from "../projections/tape.ts"
 import { withRecordedEnv } from "../session/environment.ts"
@@ -74,6 +75,7 @@ export const prepareRepeat = Effect.fnUntraced(function* (
     return yield* misuse(
       `That agent ran elsewhere, so orca cannot start it. Use: orca attach --replay ${recorded.manifest.id}`,
     )
+  if (recorded.manifest.outputOnly) return yield* misuse(`${OUTPUT_ONLY} Use: orca show ${recorded.manifest.id}`)
   yield* attempt(() => requireTrust(project, recorded, options))
   const { agent, place, layers } = recorded.manifest
   const adapter = yield* attempt(() => requireAdapter(agent.adapter))

@@ -3,6 +3,7 @@ import { eventsOf, type TraceEvent } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
 import { commandLineOf, commandsOf, unseenCommands } from "./commands.ts"
 import { exchangesOf, hasFailed, isModelExchange } from "./exchanges.ts"
+import { OUTPUT_ONLY, outputEventsOf } from "./output.ts"
 
 export interface RunSummary {
   readonly turns: number
@@ -17,13 +18,15 @@ export interface RunSummary {
 
 export function totalUsage(events: readonly TraceEvent[]): Required<Usage> {
   const total = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, reasoning: 0 }
-  for (const { data } of eventsOf(events, "model.response")) {
+  const responses = eventsOf(events, "model.response").map(({ data }) => data)
+  for (const data of [...responses, ...outputEventsOf(events, "usage")]) {
     for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += data.usage?.[key] ?? 0
   }
   return total
 }
 
 function captureWarnings({ events, manifest }: Run): string[] {
+  if (manifest.outputOnly) return [OUTPUT_ONLY]
   const calls = exchangesOf(events).filter(({ request }) => !request.data.housekeeping)
   const first = calls[0]
   if (!first) {
@@ -81,7 +84,7 @@ export function summarise(run: Run): RunSummary {
   const incomplete = incompleteness(run)
   return {
     turns: requests.length,
-    toolCalls: eventsOf(events, "tool.call").length,
+    toolCalls: eventsOf(events, "tool.call").length + outputEventsOf(events, "tool.started").length,
     commands: commandsOf(events).length,
     filesChanged: new Set(eventsOf(events, "fs.change").map(({ data }) => data.path)).size,
     models: [...new Set(requests.map(({ data }) => data.model))],

@@ -1,4 +1,5 @@
 // One line for each event, for people to read.
+
 import type { Usage } from "../../spec/conversation.ts"
 import { type EventData, type EventType, isEvent, type TraceEvent } from "../../spec/events.ts"
 import { asObject, asString } from "../../spec/json.ts"
@@ -7,6 +8,7 @@ import type { Run } from "../../spec/reader.ts"
 import { commandLineOf } from "./commands.ts"
 import { causeOf } from "./exchanges.ts"
 import { linksOf, outputOf, textsIn } from "./links.ts"
+import { describeOutput } from "./output.ts"
 import { patchedFiles } from "./reach.ts"
 import { threadsByEvent } from "./threads.ts"
 import { duration, joined, oneLine } from "./wording.ts"
@@ -70,6 +72,7 @@ function outcome({ status, ending, error }: EventData<"http.response">): { troub
 const DESCRIBERS: Describers = {
   "run.start": ({ command }) => ["RUN", "start", command.join(" ")],
   "run.input": ({ text, base64 }) => ["RUN", "stdin", base64 ? "binary" : text],
+  "run.output": ({ event }) => describeOutput(event),
   "run.state": () => ["RUN", "state", "what the agent had saved from an earlier session"],
   "run.end": ({ exitCode, signal, durationMs }) => [
     "RUN",

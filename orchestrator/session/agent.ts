@@ -10,7 +10,7 @@ import { attempt } from "../attempt.ts"
 import { relaySignals } from "./signals.ts"
 import { openStdin, type StdinSource } from "./stdin.ts"
 
-const GRACE_MS = 3000
+export const GRACE_MS = 3000
 
 /** How the agent is connected to this process. */
 export interface AgentIo {

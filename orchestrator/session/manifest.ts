@@ -36,5 +36,6 @@ export const openingManifest = (
   place: plan.place,
   routes: routes.storable,
   attached: plan.remote && true,
+  outputOnly: (plan.adapter.capture === "output" && !rest.tlsHosts) || undefined,
   ...rest,
 })

@@ -1,3 +1,5 @@
+import type { Reporter } from "../../services/lib/bus/reporter.ts"
+import type { StartProcess } from "../../services/lib/process.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import type { Adapter, Artifacts, Environment, JsonObject } from "../../spec/plugin.ts"
 import type { ShellTape } from "../../spec/shell-tape.ts"
@@ -30,6 +32,10 @@ export interface SessionPlan {
   readonly args: readonly string[]
   readonly env: Environment
   readonly io: AgentIo
+  /** Starts the agent in a way of its own. Not for one in a workspace. */
+  starter?(reporter: Reporter): StartProcess
+  /** Called when the run's folder exists, and the agent is about to start. */
+  onReady?(): void
   /** Aborting ends the agent, and the session then ends as usual. */
   readonly stop?: AbortSignal
   /** Present when the prompts are to be typed again. With `io.stdin` as `inherit`, the user takes over from a fork's cursor. */

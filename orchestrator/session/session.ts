@@ -106,6 +106,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const versionNoted = agentVersion(plan.adapter, launch.command, plan.env)
     .then((version) => (version ? writer.bus.call("amend", { agent: { ...manifest.agent, version } }) : undefined))
     .catch(() => {})
+  plan.onReady?.()
   const onInput = inputReporter(reporter)
   const finish = async (exit?: AgentExit): Promise<Manifest> => {
     steering?.agentEnded()
@@ -126,7 +127,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     plan,
     routes,
     taps.tls,
-    runPlannedAgent({ ...plan, io: { ...plan.io, onInput } }, launch, routes),
+    runPlannedAgent({ ...plan, io: { ...plan.io, onInput } }, launch, routes, plan.starter?.(reporter)),
   ).pipe(Effect.onError(() => Effect.promise(() => finish())))
   const result: SessionResult = { exit, manifest: yield* Effect.uninterruptible(attempt(() => finish(exit))) }
   return result

@@ -10,30 +10,37 @@ const POLL_MS = 100
 interface Process {
   readonly pid: number
   readonly parent: number
+  readonly group: number
   readonly hasMark: boolean
 }
 
 function livingProcesses(mark: string): Process[] {
   if (process.platform === "win32") return []
   if (process.platform !== "linux") {
-    const listing = execFileSync("ps", ["-xwwE", "-o", "pid=,ppid=,command="], { maxBuffer: 1 << 28 }).toString()
-    return [...listing.matchAll(/^ *(\d+) +(\d+) (.*)$/gm)].map(([, pid, parent, rest = ""]) => ({
+    const listing = execFileSync("ps", ["-xwwE", "-o", "pid=,ppid=,pgid=,command="], { maxBuffer: 1 << 28 }).toString()
+    return [...listing.matchAll(/^ *(\d+) +(\d+) +(\d+) (.*)$/gm)].map(([, pid, parent, group, rest = ""]) => ({
       pid: Number(pid),
       parent: Number(parent),
+      group: Number(group),
       hasMark: rest.includes(mark),
     }))
   }
   return readdirSync("/proc").flatMap((pid) => {
     const stat = /^\d+$/.test(pid) ? readIfPresent(`/proc/${pid}/stat`)?.toString() : undefined
-    const [state = "Z", parent] = stat?.replace(/^.*\) /s, "").split(" ") ?? []
+    const [state = "Z", parent, group] = stat?.replace(/^.*\) /s, "").split(" ") ?? []
     if (state === "Z") return []
     return {
       pid: Number(pid),
       parent: Number(parent),
+      group: Number(group),
       hasMark: readIfPresent(`/proc/${pid}/environ`)?.includes(mark) === true,
     }
   })
 }
+
+/** Those that have the run's variable in their environment. */
+export const processesOfRun = (runId: string): Process[] =>
+  livingProcesses(`${RUN_VARIABLE}=${runId}`).filter(({ hasMark }) => hasMark)
 
 /**
  * Resolves when every process of the run has gone, or the signal aborts. A process is known by the run's variable in

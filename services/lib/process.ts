@@ -1,11 +1,13 @@
 // Starts a program from a description that can be sent to another process, so that one path serves in a sandbox and out.
+
 import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { closeSync, openSync } from "node:fs"
+import type { Readable } from "node:stream"
 import type { Environment } from "../../spec/plugin.ts"
 
-/** One of orca's own standard streams, nothing, or a file or FIFO in the launch folder. */
-export type Stream = 0 | 1 | 2 | "ignore" | { readonly file: string }
+/** One of orca's own standard streams, nothing, or a file or FIFO in the launch folder. No `pipe` leaves a sandbox. */
+export type Stream = 0 | 1 | 2 | "ignore" | "pipe" | { readonly file: string }
 
 export interface ProcessSpec {
   readonly command: string
@@ -21,6 +23,7 @@ export type ProcessEnd = readonly [code: number | null, signal: NodeJS.Signals |
 
 export interface StartedProcess {
   readonly pid?: number
+  readonly stdout?: Readable | null
   readonly exited: Promise<ProcessEnd>
   kill(signal: NodeJS.Signals): void
 }
@@ -31,7 +34,7 @@ export type StartProcess = (spec: ProcessSpec) => Promise<StartedProcess>
 export async function startProcess({ command, args, stdio, ...options }: ProcessSpec, firstStream = 0) {
   const opened: number[] = []
   const descriptors = stdio.map((stream, index) => {
-    if (typeof stream !== "object") return stream === "ignore" ? stream : firstStream + stream
+    if (typeof stream !== "object") return typeof stream === "string" ? stream : firstStream + stream
     opened.push(openSync(stream.file, index === 0 ? "r" : "a", 0o600))
     return opened.at(-1)
   })
@@ -47,6 +50,6 @@ export async function startProcess({ command, args, stdio, ...options }: Process
       // The whole group has ended.
     }
   }
-  const started: StartedProcess = { pid: child.pid, exited, kill }
+  const started: StartedProcess = { pid: child.pid, stdout: child.stdout, exited, kill }
   return started
 }

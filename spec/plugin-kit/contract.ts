@@ -60,6 +60,7 @@ const CHECKS: Readonly<Record<string, Check>> = {
 
   async redirect(adapter) {
     if (adapter.capture === "transport") return { skipped: "it leaves model traffic to TLS interception" }
+    if (adapter.capture === "output") return { skipped: "it reads the agent's output" }
     const isRedirected = textsOf(await tryLaunch(adapter)).some((text) => text.includes(PROXY))
     return !isRedirected && "no variable, argument or file holds a URL from context.redirect"
   },

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { asObject, defineAdapter, type Environment, FAKE_KEY, takeFlag } from "../../../spec/plugin.ts"
+import { claudeDriving, claudeSetup } from "./claude-driving.ts"
 import { withTeedServers } from "./claude-mcp.ts"
 import { claudeRules } from "./claude-rules.ts"
 import { withSession } from "./claude-session.ts"
@@ -25,6 +26,8 @@ export const claude = defineAdapter({
   title: "Claude Code",
   aliases: ["claude-code"],
   binary: "claude",
+  driving: claudeDriving,
+  setup: claudeSetup,
   versions: "^2.1.358",
   recordEnv: [
     "ANTHROPIC_MODEL",

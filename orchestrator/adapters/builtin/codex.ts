@@ -11,6 +11,7 @@ import {
   readConfig,
 } from "../../../spec/plugin.ts"
 import { codexHome, readCodexConfig } from "./codex-config.ts"
+import { codexDriving, codexSetup } from "./codex-driving.ts"
 import { authFile, currentLogin, type Login, offlineLogin } from "./codex-login.ts"
 import { teeServers } from "./codex-mcp.ts"
 import { codexRules } from "./codex-rules.ts"
@@ -43,6 +44,8 @@ export const codex = defineAdapter({
   id: "codex",
   title: "Codex",
   binary: "codex",
+  driving: codexDriving,
+  setup: codexSetup,
   versions: ">=0.177.4 <1",
   rules: codexRules,
   typing: codexTyping,

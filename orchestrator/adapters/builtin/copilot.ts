@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { defineAdapter } from "../../../spec/plugin.ts"
 import { unheldByCopilot, withTeedServers } from "./copilot-mcp.ts"
 import { promptFlag } from "./headless.ts"
+import { copilotDriving } from "./simple-driving.ts"
 
 const PROVIDER_SETTINGS = [
   "TYPE",
@@ -19,6 +20,8 @@ export const copilot = defineAdapter({
   id: "copilot",
   title: "Copilot CLI",
   binary: "copilot",
+  driving: copilotDriving,
+  setup: { install: "npm install -g @github/copilot", login: "copilot login" },
   headless: promptFlag(["--allow-all-tools"], "-i", "--interactive"),
   versions: "^1.0.102",
   recordEnv: ["COPILOT_MODEL", "COPILOT_OFFLINE", ...PROVIDER_SETTINGS.map((name) => `COPILOT_PROVIDER_${name}`)],

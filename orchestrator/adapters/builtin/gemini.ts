@@ -1,6 +1,8 @@
 import { existsSync, readdirSync } from "node:fs"
 import { join } from "node:path"
-import { asObject, defineAdapter, keysAsRecorded, readConfig } from "../../../spec/plugin.ts"
+import { asObject, defineAdapter, keysAsRecorded, readConfig, takeFlag } from "../../../spec/plugin.ts"
+import { geminiDriving, geminiSetup } from "./gemini-driving.ts"
+import { withSession } from "./gemini-session.ts"
 import { promptFlag } from "./headless.ts"
 import { nameServer } from "./hooks.ts"
 import { preload } from "./preloads.ts"
@@ -17,6 +19,8 @@ export const gemini = defineAdapter({
   aliases: ["gemini-cli"],
   title: "Gemini CLI",
   binary: "gemini",
+  driving: geminiDriving,
+  setup: geminiSetup,
   headless: promptFlag(["--yolo"], "-i", "--prompt-interactive"),
   versions: ">=0.72.0 <1",
   recordEnv: ["GEMINI_MODEL"],
@@ -41,10 +45,12 @@ export const gemini = defineAdapter({
     const configs = await Promise.all(paths.map(readConfig))
     return configs.flatMap(({ mcpServers }) => Object.keys(asObject(mcpServers))).map(nameServer)
   },
-  prepare(context) {
+  // It refuses an id that the recording has used.
+  replayArgs: (args) => takeFlag(args, "--session-id").rest,
+  async prepare(context) {
     const { env, facts } = keysAsRecorded(context)
     const upstreams = { gemini: context.env.GOOGLE_GEMINI_BASE_URL || GEMINI }
     const hooks = { ...context.shell?.env, ...preload(context, { fetch: { upstreams } }) }
-    return { command: "gemini", args: context.args, env: { ...env, ...hooks }, facts }
+    return { command: "gemini", ...(await withSession(context)), env: { ...env, ...hooks }, facts }
   },
 })

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { asString, defineAdapter, keysAsRecorded, passThrough, readConfig } from "../../../spec/plugin.ts"
 import { runSubcommand } from "./headless.ts"
 import { ANTHROPIC, GEMINI } from "./providers.ts"
+import { gooseDriving } from "./simple-driving.ts"
 
 /** goose adds each API's version itself. */
 const HOSTS = {
@@ -18,6 +19,8 @@ export const goose = defineAdapter({
   id: "goose",
   title: "goose",
   binary: "goose",
+  driving: gooseDriving,
+  setup: { login: "goose configure" },
   headless: runSubcommand("--text"),
   recordEnv: ["GOOSE_PROVIDER", "GOOSE_MODEL", "GOOSE_MODE", "OPENAI_BASE_PATH"],
   rules: {

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { asString, defineAdapter, passKey, readConfig, takeFlag, withDotenv } from "../../../spec/plugin.ts"
 import { promptFlag } from "./headless.ts"
 import { preload } from "./preloads.ts"
+import { grokDriving } from "./simple-driving.ts"
 
 const XAI = "https://api.x.ai/v1"
 
@@ -11,6 +12,8 @@ export const grok = defineAdapter({
   aliases: ["grok-cli"],
   title: "grok-cli",
   binary: "grok",
+  driving: grokDriving,
+  setup: { install: "npm install -g @vibe-kit/grok-cli", login: "grok" },
   headless: promptFlag([]),
   versions: ">=0.0.34 <1",
   recordEnv: ["GROK_MODEL", "GROK_MAX_TOKENS"],

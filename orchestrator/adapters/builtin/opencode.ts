@@ -14,6 +14,7 @@ import {
 } from "../../../spec/plugin.ts"
 import { runSubcommand } from "./headless.ts"
 import { hooksWithShell } from "./login-shell.ts"
+import { opencodeDriving, opencodeSetup } from "./opencode-driving.ts"
 import { teedMcp } from "./opencode-mcp.ts"
 import { ANTHROPIC, GEMINI, OPENAI } from "./providers.ts"
 
@@ -75,8 +76,11 @@ export const opencode = defineAdapter({
   id: "opencode",
   title: "opencode",
   binary: "opencode",
+  driving: opencodeDriving,
+  setup: opencodeSetup,
   headless: runSubcommand("--auto"),
   versions: "^1.19.5",
+  recordEnv: ["OPENCODE_PERMISSION"],
   sample: { env: { OPENAI_API_KEY: "sample-key" } },
   rules: {
     injected: [/<system-reminder>[\s\S]*?<\/system-reminder>/g],

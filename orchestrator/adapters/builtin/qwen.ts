@@ -15,6 +15,7 @@ import {
 } from "../../../spec/plugin.ts"
 import { promptFlag } from "./headless.ts"
 import { qwenHome, unteedServers, withTeedServers } from "./qwen-mcp.ts"
+import { qwenDriving } from "./simple-driving.ts"
 
 const SYSTEM_SETTINGS =
   process.platform === "darwin" ? "/Library/Application Support/QwenCode/settings.json" : "/etc/qwen-code/settings.json"
@@ -44,6 +45,8 @@ export const qwen = defineAdapter({
   aliases: ["qwen-code"],
   title: "Qwen Code",
   binary: "qwen",
+  driving: qwenDriving,
+  setup: { install: "npm install -g @qwen-code/qwen-code", login: "qwen" },
   headless: promptFlag(["--yolo"], "-i", "--prompt-interactive"),
   versions: ">=0.24.4 <1",
   recordEnv: ["OPENAI_MODEL", "QWEN_MODEL", "ANTHROPIC_MODEL"],

@@ -1,9 +1,12 @@
+import { text as readAll } from "node:stream/consumers"
+import { misuse, toOrcaError } from "../../../spec/errors.ts"
 import type { RecordResult } from "../../api/index.ts"
 import { attached, defineCommand, optionalArgument, toggle, upstreamFlags } from "../command.ts"
+import { driveFlags } from "../drive-flags.ts"
 import { totalsLine, warningLines } from "../render/run.ts"
 import { bold, cyan, dim, type Text } from "../render/text.ts"
 import { recordTapFlags } from "../tap-flags.ts"
-import { print } from "../terminal.ts"
+import { print, printJson } from "../terminal.ts"
 
 const summaryText = (result: RecordResult): Text => [
   "",
@@ -14,30 +17,49 @@ const summaryText = (result: RecordResult): Text => [
     : []),
 ]
 
+/** A reader of the events learns why there are no more. A cancelled turn has said so already. */
+function alsoAsEvent(cause: unknown): never {
+  const { reason, message } = toOrcaError(cause)
+  if (reason !== "aborted") printJson({ type: "error", message })
+  throw cause
+}
+
 export const record = defineCommand("record", {
   description: "Run an agent and record all that it does",
-  examples: ['orca record claude -- -p "fix the failing test"', "orca record -- python agent.py"],
+  examples: [
+    'orca record claude -- -p "fix the failing test"',
+    'orca record codex --prompt "fix the failing test" --approval skip --events',
+    "orca record -- python agent.py",
+  ],
   takesTrailing: true,
   input: {
     agent: optionalArgument(
       "agent",
       "The adapter, such as claude or codex; by default, detected. Its arguments go after --",
     ),
+    drive: driveFlags,
+    events: toggle("events", "Print what the agent does as JSON lines, and its own output on stderr"),
     upstreams: upstreamFlags,
     taps: recordTapFlags,
     noFs: toggle("no-fs", "Take no snapshots of the files"),
     noShell: toggle("no-shell", "Do not record shell commands"),
   },
-  async run({ agent, upstreams, taps, noFs, noShell }, invocation) {
+  async run({ agent, drive, events, upstreams, taps, noFs, noShell }, invocation) {
+    if (events && invocation.json) throw misuse("Choose one of --events and --json.")
+    const prompt = drive.prompt === "-" ? await readAll(process.stdin) : drive.prompt
     const options = {
       args: invocation.trailing,
-      stdin: { inherit: true },
+      stdin: prompt === undefined ? ({ inherit: true } as const) : undefined,
+      ...drive,
+      prompt,
+      ...(events && { output: "stderr" as const, onEvent: (event: unknown) => printJson(event) }),
       upstreams,
       ...taps,
       fs: !noFs,
       shell: !noShell,
     } as const
-    const result = await invocation.orca.record(agent, { ...attached(invocation), ...options })
+    const recording = invocation.orca.record(agent, { ...attached(invocation), ...options })
+    const result = await (events ? recording.catch(alsoAsEvent) : recording)
     if (invocation.json) print(warningLines(result.warnings), process.stderr)
     return { json: result, text: () => summaryText(result), exitCode: result.exitCode, toStderr: true }
   },

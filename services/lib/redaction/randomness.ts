@@ -10,6 +10,8 @@ const WORDS = /[A-Z]?[a-z]{4,}|[A-Z]{6,}|\d{6,}|[-_/]/g
 const CHANGES = /[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g
 /** The ids of model APIs, and the checksums of lock files. */
 const PUBLIC_PREFIX = /^(?:(?:srv|mcp)?toolu|call|msg|resp|req|rs|fc|ctc|ws|chatcmpl|file|sha\d+|md5)[_-]/
+/** opencode's name for a session on this machine, by which `--resume` finds it. */
+const LOCAL_SESSION = /^ses_[0-9a-f]{12}[0-9A-Za-z]{14}$/
 const HASH_LABEL = /(?:h1|sha\d+|md5)[:=]$/i
 const FILE_ENDING = /^\.[a-z]{1,4}(?![\w-])/
 
@@ -31,7 +33,7 @@ function isRandomToken(text: string, start: number, end: number): boolean {
   const token = text.slice(start, end)
   const isPath = token.includes("/") && (/^\/[^/]*\//.test(token) || /[.~]/.test(text[start - 1] ?? ""))
   if (isPath || PUBLIC_PREFIX.test(token) || HASH_LABEL.test(text.slice(Math.max(start - 8, 0), start))) return false
-  return !FILE_ENDING.test(text.slice(end, end + 6)) && looksRandom(token)
+  return !LOCAL_SESSION.test(token) && !FILE_ENDING.test(text.slice(end, end + 6)) && looksRandom(token)
 }
 
 /** `payloads` leave out their first character, so that a long key which is the whole run is still found. */

@@ -4,7 +4,7 @@ import type { ReportedEvent } from "./events.ts"
 import type { Manifest } from "./manifest.ts"
 import type { Rename } from "./matching/renames.ts"
 import type { MatchRules } from "./matching/rules.ts"
-import type { Environment, LayerContext, LayerEvents } from "./plugin.ts"
+import type { Environment, LayerContext, LayerEvents, PluginSettings } from "./plugin.ts"
 import type { ShellTape } from "./shell-tape.ts"
 import type { ReplayStep, Tape } from "./tape.ts"
 import type { TlsConfig } from "./tls.ts"
@@ -129,7 +129,8 @@ export interface ShimCalls {
 /** For a layer made with `defineLayer`. A built-in one has no `module`. */
 export interface HostedConfig {
   readonly module?: string
-  readonly exportName?: string
+  /** Present when the module is a plugin's. `kit` is the file of `orcareplay/plugin`. */
+  readonly plugin?: { readonly main: string; readonly kit: string; readonly settings: PluginSettings }
   readonly context: Omit<LayerContext<LayerEvents>, "dir" | "isRestart" | "emit">
 }
 export interface HostedCalls {

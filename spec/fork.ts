@@ -7,10 +7,18 @@ const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
 export const WireDialect = Schema.Literals(["anthropic", "chat", "responses", "gemini"])
 export type WireDialect = typeof WireDialect.Type
 
+const Rate = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
+
+/** US dollars per million tokens. Cached tokens cost as much as `input` unless they have a rate of their own. */
+export const Rates = Struct({ input: Rate, output: Rate, cacheRead: optional(Rate), cacheWrite: optional(Rate) })
+export type Rates = typeof Rates.Type
+
 /** The manifest's `fork`. Its cursor is the manifest's `parent.seq`. */
 export const ForkInfo = Struct({
   /** As the user named it. */
   model: Text,
+  /** What a plugin's provider asked for the model. Null when it did not know. */
+  price: optional(Schema.NullOr(Rates)),
   /** The comparison that made it, and which of its forks this is. */
   comparison: optional(Struct({ id: Text, job: Int })),
 })

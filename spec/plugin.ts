@@ -51,8 +51,10 @@ export {
   type RunningLayer,
 } from "./plugin-kit/layer.ts"
 export type { McpHooks, McpServers } from "./plugin-kit/mcp.ts"
+export { scaffoldAdapter } from "./plugin-kit/scaffold.ts"
 export type { AgentSetup } from "./plugin-kit/setup.ts"
 export { readTranscript, transcriptsNewestFirst, transcriptText } from "./plugin-kit/transcripts.ts"
+export { type Trial, tryLaunch } from "./plugin-kit/trial.ts"
 
 export { KEYS, type TypedRequest, type Typing } from "./plugin-kit/typing.ts"
 export type { RetrievalBatch, RetrievalRule } from "./retrieval/rules.ts"

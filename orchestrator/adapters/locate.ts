@@ -10,6 +10,7 @@ import type { Adapter, Environment } from "../../spec/plugin.ts"
 /** Where installers put agents, under HOME. A shell that is not a login shell often has none of them on its PATH. */
 const INSTALL_FOLDERS = [".local/bin", ".claude/local", ".opencode/bin", ".bun/bin", ".npm-global/bin"]
 const VERSION_WAIT_MS = 5000
+const LARGEST_ANSWER = 16 * 1024 * 1024
 
 interface Folders {
   readonly cwd: string
@@ -38,14 +39,29 @@ function packageVersion(path: string): string | undefined {
   return asString(asObject(parseJson(text ?? "")).version)
 }
 
-/** Only a known agent is asked. A command that the user named might do anything with `--version`. */
-export function agentVersion(adapter: Adapter, path: string, env: Environment): Promise<string | undefined> {
-  if (!adapter.binary) return Promise.resolve(undefined)
-  const installed = packageVersion(path)
-  if (installed) return Promise.resolve(installed)
-  return new Promise((done) => {
-    execFile(path, ["--version"], { env, timeout: VERSION_WAIT_MS }, (_error, stdout) =>
-      done(/\d+\.\d+\.\d+/.exec(stdout)?.[0]),
+/** Runs one of the agent's own commands, which gets no input. */
+export const askAgent = (
+  path: string,
+  args: readonly string[],
+  env: Environment,
+  timeout: number,
+): Promise<{ ok: boolean; stdout: string }> =>
+  new Promise((done) => {
+    execFile(path, args, { env, timeout, maxBuffer: LARGEST_ANSWER }, (error, stdout) =>
+      done({ ok: !error, stdout }),
     ).stdin?.end()
   })
+
+/** Only a known agent is asked. A command that the user named might do anything with `--version`. */
+export async function agentVersion(
+  { binary, setup = {} }: Adapter,
+  path: string,
+  env: Environment,
+): Promise<string | undefined> {
+  if (!binary) return undefined
+  const installed = setup.versionArgs ? undefined : packageVersion(path)
+  if (installed) return installed
+  const { versionArgs = ["--version"], versionPattern = /\d+\.\d+\.\d+/ } = setup
+  const found = versionPattern.exec((await askAgent(path, versionArgs, env, VERSION_WAIT_MS)).stdout)
+  return found?.[1] ?? found?.[0]
 }

@@ -8,8 +8,8 @@ import type { Adapter, Launch } from "../../spec/plugin.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
 import type { ShellTape } from "../../spec/shell-tape.ts"
 import type { Tape } from "../../spec/tape.ts"
-import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { type ReplayReport, replayFailures, replayReport } from "../projections/replay-report.ts"
 import { type RunSummary, summarise } from "../projections/summary.ts"
 import { tapeOf } from "../projections/tape.ts"
@@ -94,9 +94,11 @@ export const attach = Effect.fnUntraced(function* (project: Project, options: At
     options.replay === undefined ? undefined : openRecording(project, options.replay),
   )
   const adapter = yield* attempt(() =>
-    requireAdapter(options.agent ?? recorded?.manifest.agent.adapter ?? "generic-openai"),
+    pluginsOf(project).adapter(options.agent ?? recorded?.manifest.agent.adapter ?? "generic-openai"),
   )
-  const taps = yield* attempt(() => chooseTaps({ ...options, mcp: false, structure: false }, adapter, cwd, recorded))
+  const taps = yield* attempt(() =>
+    chooseTaps({ ...options, mcp: false, structure: false }, adapter, project, recorded),
+  )
   const listening = yield* attempt(() => chooseListening(options))
   const runId = newRunId()
   const dir = join(project.runs, runId)

@@ -2,8 +2,8 @@ import { someOf } from "../../spec/collections.ts"
 import type { Usage } from "../../spec/conversation.ts"
 import { eventsOf } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
-import { adapterNamed } from "../adapters/registry.ts"
 import { loadPrices, type Prices } from "../models/prices.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { runCost } from "../projections/cost.ts"
 import { FileCheck } from "../projections/file-check.ts"
 import type { Difference } from "../projections/grade.ts"
@@ -69,7 +69,7 @@ const totalsOf = (run: Run, prices: Prices): RunTotals => ({
 
 export async function diff(project: Project, first: string, second: string): Promise<DiffResult> {
   const [a, b] = [openRun(project, first), openRun(project, second)]
-  const rules = adapterNamed(a.manifest.agent.adapter)?.rules ?? {}
+  const rules = await pluginsOf(project).rules(a.manifest.agent.adapter)
   const [startFiles, endFiles] = (["start", "end"] as const).map((reason) => {
     const [left, right] = [snapshotAt(a.events, reason), snapshotAt(b.events, reason)]
     return left && right && new FileCheck(a, b).differences(left.data.tree, right.data.tree)

@@ -6,8 +6,9 @@ import { git } from "../../services/lib/git.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { Adapter } from "../../spec/plugin.ts"
 import { agentVersion, locateCommand } from "../adapters/locate.ts"
-import { ADAPTERS } from "../adapters/registry.ts"
+import { type AgentReadiness, readinessOf } from "../adapters/readiness.ts"
 import { attempt } from "../attempt.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { LAYERS, type Layer } from "../session/layers.ts"
 import { privateFolder } from "../session/private-folder.ts"
 import { superviseWorker } from "../session/supervisor.ts"
@@ -90,9 +91,12 @@ async function checkAgent(project: Project, adapter: Adapter): Promise<Check> {
   return { name: adapter.id, status: isVerified ? "ok" : "warn", detail }
 }
 
+export const doctorAgent = async (project: Project, name: string): Promise<AgentReadiness> =>
+  readinessOf(project, await pluginsOf(project).adapter(name))
+
 export const doctor = Effect.fnUntraced(function* (project: Project) {
   const layers = [{ name: "writer", captures: "the trace" }, ...LAYERS]
-  const agents = ADAPTERS.filter((adapter) => adapter.binary)
+  const agents = (yield* attempt(() => pluginsOf(project).adapters())).filter((adapter) => adapter.binary)
   const checks: Check[] = [
     checkNode(),
     yield* attempt(() => checkGit(project)),

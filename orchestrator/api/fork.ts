@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect"
 import { misuse } from "../../spec/errors.ts"
 import type { ForkInfo } from "../../spec/fork.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
-import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
 import { type EditOptions, forkPointOf } from "../fork/cursor.ts"
 import { asTypedSession } from "../fork/interactive.ts"
@@ -11,6 +10,8 @@ import { type PrefixReport, prefixReport } from "../fork/prefix.ts"
 import { steer } from "../fork/steer.ts"
 import { forkTape } from "../fork/tape.ts"
 import { loadPrices } from "../models/prices.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
+import { servePluginModel } from "../plugins/provider-server.ts"
 import { type ForkReport, forkReport } from "../projections/fork-report.ts"
 import type { ReplayDetail } from "../projections/replay-report.ts"
 import { runSession } from "../session/session.ts"
@@ -71,7 +72,9 @@ const preparePrefix = Effect.fnUntraced(function* (project: Project, recorded: R
   if (!options.interactive) return yield* prepareRepeat(project, recorded, options, "live")
   // Asked of the run as it is stored, which is what its signature covers.
   yield* attempt(() => requireTrust(project, recorded, options))
-  const typed = yield* attempt(() => asTypedSession(recorded, requireAdapter(recorded.manifest.agent.adapter)))
+  const typed = yield* attempt(async () =>
+    asTypedSession(recorded, await pluginsOf(project).adapter(recorded.manifest.agent.adapter)),
+  )
   const plan = yield* prepareRepeat(project, typed, { ...options, trust: true }, "live")
   return { ...plan, io: { ...plan.io, stdin: "inherit" as const } }
 })
@@ -91,12 +94,14 @@ export const forkRun = Effect.fnUntraced(function* (
     { concurrency: 2 },
   )
   const model = options.model?.trim() ?? point.recordedModel
+  const served = yield* servePluginModel(project, model)
   const hasLogin = replay.adapter.login?.(project).isPresent ?? true
   const rules = replay.adapter.rules ?? {}
   const stop = new AbortController()
   const course = {
     ...{ plan: replay, recorded, point, hasLogin, gateway, prices },
-    info: { model, comparison },
+    info: { model, comparison, price: served?.price },
+    target: served?.target,
     limits: options,
     verify: options.verify,
     signal: options.signal,

@@ -2,7 +2,8 @@ import * as Effect from "effect/Effect"
 import { OrcaError, toOrcaError } from "../../spec/errors.ts"
 import type { TraceEvent } from "../../spec/events.ts"
 import type { RemoteRun } from "../../spec/gateway.ts"
-import type { Environment } from "../../spec/plugin.ts"
+import type { Environment, PluginSettings } from "../../spec/plugin.ts"
+import type { AgentReadiness } from "../adapters/readiness.ts"
 import type { ImportOptions, ImportResult } from "../bundle/incoming.ts"
 import type { GatewayKey } from "../gateway/keys.ts"
 import type { StoreOptions } from "../gateway/open-shelf.ts"
@@ -29,6 +30,8 @@ import type { ModelListing } from "./models.ts"
 import { openRecovered } from "./open-project.ts"
 import type { CallOptions } from "./options.ts"
 import type { PatchResult, SeqRange } from "./patch.ts"
+import type { NewPluginOptions, NewPluginResult, PluginCheck, PluginTestResult } from "./plugin-authoring.ts"
+import type { AddPluginOptions, PluginListing } from "./plugins.ts"
 import type { QuickstartResult } from "./quickstart.ts"
 import type { RecordOptions, RecordResult } from "./record.ts"
 import type { PullOptions, PushOptions, PushResult, RemoteListOptions } from "./remote.ts"
@@ -258,6 +261,51 @@ export class Orca {
   /** Checks what orca needs on this machine. */
   doctor(): Promise<DoctorResult> {
     return this.#run(async (project) => (await import("./doctor.ts")).doctor(project))
+  }
+
+  /** How far one agent is from its first run, and the command for the next step. */
+  doctorAgent(agent: string): Promise<AgentReadiness> {
+    return this.#run(async (project) => (await import("./doctor.ts")).doctorAgent(project, agent))
+  }
+
+  /** The user's plugins, each with what it adds or why it does not load. */
+  plugins(): Promise<PluginListing[]> {
+    return this.#run(async (project) => (await import("./plugins.ts")).listPlugins(project))
+  }
+
+  /** Adds a plugin from a folder, an npm package or a git URL, for all of the user's projects. */
+  addPlugin(source: string, options: AddPluginOptions = {}): Promise<PluginListing> {
+    return this.#run(async (project) => (await import("./plugins.ts")).addPlugin(project, source, options), options)
+  }
+
+  /** Changes some of a plugin's settings. */
+  setPlugin(id: string, settings: PluginSettings): Promise<PluginListing> {
+    return this.#run(async (project) => (await import("./plugins.ts")).setPlugin(project, id, settings))
+  }
+
+  /** Forgets a plugin, and deletes it if orca fetched it. */
+  removePlugin(id: string): Promise<{ readonly id: string }> {
+    return this.#run(async (project) => (await import("./plugins.ts")).removePlugin(project, id))
+  }
+
+  /** Writes a working adapter plugin, with its test. */
+  newPlugin(id: string, options: NewPluginOptions = {}): Promise<NewPluginResult> {
+    return this.#run(async (project) => (await import("./plugin-authoring.ts")).newPlugin(project, id, options))
+  }
+
+  /** Loads a plugin, named by its folder or id, and holds its adapters to the contract. */
+  checkPlugin(plugin?: string, options: Pick<AddPluginOptions, "settings"> = {}): Promise<PluginCheck> {
+    return this.#run(async (project) =>
+      (await import("./plugin-authoring.ts")).checkPlugin(project, plugin, options.settings),
+    )
+  }
+
+  /** Runs a plugin's own tests with `node --test`. */
+  testPlugin(plugin?: string, options: CallOptions = {}): Promise<PluginTestResult> {
+    return this.#run(
+      async (project) => (await import("./plugin-authoring.ts")).testPlugin(project, plugin, options),
+      options,
+    )
   }
 
   /** Records and replays a small bug fix in a new folder, with no key and no network. */

@@ -6,11 +6,11 @@ import { runPaths } from "../../spec/layout.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
 import { combineArtifacts } from "../adapters/artifacts.ts"
-import { chooseAdapter } from "../adapters/choose.ts"
 import { attempt } from "../attempt.ts"
 import { drivenPlan } from "../driving/driver.ts"
 import { checkDriveOptions, type DriveOptions, drivenCommand } from "../driving/request.ts"
 import { type AgentEvent, EventStream } from "../driving/stream.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { type RunSummary, summarise } from "../projections/summary.ts"
 import type { SessionPlan } from "../session/plan.ts"
 import { privateFolder } from "../session/private-folder.ts"
@@ -76,13 +76,13 @@ export const record = Effect.fnUntraced(function* (
     return yield* misuse("Choose one of prompt and stdin.")
   const resumed = yield* attempt(() => (options.resume ? openRun(project, options.resume) : undefined))
   const name = agent ?? resumed?.manifest.agent.adapter
-  const choice = yield* attempt(() => chooseAdapter(name, options.args ?? [], project))
+  const choice = yield* attempt(() => pluginsOf(project).choose(name, options.args ?? []))
   const driven = yield* attempt(() => drivenCommand(choice, options, project.cwd, resumed))
   const artifacts = yield* attempt(() =>
     combineArtifacts(choice.adapter.artifacts, readProjectConfig(project.root).artifacts),
   )
   const { root, cwd, home, env } = project
-  const taps = yield* attempt(() => chooseTaps(options, choice.adapter, cwd))
+  const taps = yield* attempt(() => chooseTaps(options, choice.adapter, project))
   const runId = newRunId()
   const dir = join(project.runs, runId)
   // A store that cannot be written ends the recording and not the agent. The writer says why.

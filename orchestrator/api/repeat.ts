@@ -12,8 +12,8 @@ import type { Tape } from "../../spec/tape.ts"
 import { fromStored } from "../../spec/wire/encoding.ts"
 import { combineArtifacts, resetArtifacts, serialised } from "../adapters/artifacts.ts"
 import { locateCommand } from "../adapters/locate.ts"
-import { requireAdapter } from "../adapters/registry.ts"
 import { attempt } from "../attempt.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { placeholdersAtLarge } from "../projections/hazards.ts"
 import { OUTPUT_ONLY } from "../projections/output.ts"
 import { tapeCommands } from "../projections/shell-tape.ts"
@@ -78,13 +78,13 @@ export const prepareRepeat = Effect.fnUntraced(function* (
   if (recorded.manifest.outputOnly) return yield* misuse(`${OUTPUT_ONLY} Use: orca show ${recorded.manifest.id}`)
   yield* attempt(() => requireTrust(project, recorded, options))
   const { agent, place, layers } = recorded.manifest
-  const adapter = yield* attempt(() => requireAdapter(agent.adapter))
+  const adapter = yield* attempt(() => pluginsOf(project).adapter(agent.adapter))
   const artifacts = yield* attempt(() => combineArtifacts(agent.artifacts))
   const args = yield* attempt(() => {
     const adjusted = adapter.replayArgs?.(agent.args) ?? agent.args
     return options.serialize ? serialised(adjusted, artifacts) : adjusted
   })
-  const taps = yield* attempt(() => chooseTaps(options, adapter, project.cwd, recorded))
+  const taps = yield* attempt(() => chooseTaps(options, adapter, project, recorded))
   const { script, lines, ...prompting } = yield* attempt(() => promptingOf(recorded, adapter, args))
   if (options.isolation === "in-place") yield* attempt(() => requireWholeInput(recorded))
   const launchDir = yield* privateFolder

@@ -35,12 +35,15 @@ export interface TurnResult {
 /** The first is always `session.start`, and the last `turn.result`. */
 export type AgentEvent = SessionStart | Activity | { readonly type: "error"; readonly message: string } | TurnResult
 
+const UNANSWERED = "The agent ended with no result for a tool call, which may have been refused."
+
 export class EventStream {
   readonly #reader: ActivityReader
   readonly #ended = new AbortController()
   #following?: Promise<void>
   #startedAt = 0
   #nextSeq = 0
+  #openCalls = 0
   #lastText = ""
   /** The agent's last word with its model was an error. Some agents exit with 0 after one. */
   #hasFailed = false
@@ -81,7 +84,7 @@ export class EventStream {
       usage: tokens,
       durationMs: Math.round(performance.now() - this.#startedAt),
       sessionId: sessionOf(run, this.adapter) ?? null,
-      warnings,
+      warnings: this.#openCalls > 0 ? [...warnings, UNANSWERED] : warnings,
     })
   }
 
@@ -95,6 +98,8 @@ export class EventStream {
       for (const activity of this.#reader.read(event)) {
         if (activity.conversation === 0) this.#hasFailed = activity.type === "error"
         if (activity.conversation === 0 && activity.type === "assistant.text") this.#lastText = activity.text
+        if (activity.type === "tool.started") this.#openCalls++
+        if (activity.type === "tool.completed") this.#openCalls--
         this.emit(activity)
       }
     }

@@ -1,8 +1,10 @@
 // Answers the proxy while a fork runs: it readies the workspace at the cursor, routes each call, and keeps the limits.
+
 import type { Reporter } from "../../services/lib/bus/reporter.ts"
 import type { Handlers } from "../../services/lib/bus/server.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { EventData } from "../../spec/events.ts"
+import type { ForkInfo } from "../../spec/fork.ts"
 import type { Admission, LiveCall, LiveOutcome, SteeringCalls, Target } from "../../spec/live.ts"
 import type { Prices } from "../models/prices.ts"
 import {
@@ -18,6 +20,7 @@ import { admitSideCall, type RoutingFacts } from "./routing.ts"
 
 export interface Flight {
   readonly target: Target
+  readonly info: ForkInfo
   readonly facts: RoutingFacts
   readonly limits: ForkLimits
   readonly prices: Prices
@@ -63,7 +66,8 @@ export class Pilot implements Handlers<SteeringCalls> {
   }
 
   answered(outcome: LiveOutcome): void {
-    const cost = outcome.usage ? this.flight.prices.cost(outcome, outcome.usage) : null
+    const quoted = outcome.isMain ? this.flight.info.price : undefined
+    const cost = outcome.usage ? this.flight.prices.cost({ ...outcome, quoted }, outcome.usage) : null
     this.#spending = afterOutcome(this.#spending, outcome, cost)
     if (!this.#hasLanded) this.flight.onSpending(this.#spending)
     const stop = this.flight.isAttended ? undefined : providerGivenUp(this.#spending, outcome)

@@ -4,7 +4,7 @@ import { busAddress } from "../../services/lib/bus/address.ts"
 import { serveBus } from "../../services/lib/bus/server.ts"
 import { messageOf, misuse } from "../../spec/errors.ts"
 import type { ForkInfo } from "../../spec/fork.ts"
-import { STEERING } from "../../spec/live.ts"
+import { STEERING, type Target } from "../../spec/live.ts"
 import type { Run } from "../../spec/reader.ts"
 import { attempt } from "../attempt.ts"
 import type { Prices } from "../models/prices.ts"
@@ -27,6 +27,8 @@ export interface Course {
   readonly recorded: Run
   readonly point: ForkPoint
   readonly info: ForkInfo
+  /** Where a plugin serves the model. */
+  readonly target?: Target
   readonly hasLogin: boolean
   readonly gateway?: Gateway
   readonly prices: Prices
@@ -63,9 +65,9 @@ export const steer = Effect.fnUntraced(function* (course: Course, { routes, cloc
     env: plan.env,
   }
   const { request } = point.exchange
-  const target = yield* attempt(() => targetFor(info.model, request.data, facts))
+  const target = course.target ?? (yield* attempt(() => targetFor(info.model, request.data, facts)))
   const origin = target.kind === "server" ? target.url : urlOf(request.data.route, facts)
-  if (limits.maxCost !== undefined && !prices.rates({ model: target.model, origin }))
+  if (limits.maxCost !== undefined && !prices.rates({ model: target.model, origin, quoted: info.price }))
     return yield* misuse(
       `${target.model} has no known price, so --max-cost cannot be kept. Add it to "prices" in the config, or use --max-turns.`,
     )

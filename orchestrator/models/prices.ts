@@ -10,6 +10,8 @@ export interface PricedCall {
   readonly model: string
   /** Who served it. The same model costs more at one host than at another. */
   readonly origin?: string
+  /** A plugin's own price, or null for none. The table is then not asked. */
+  readonly quoted?: Rates | null
   /** Prices change. The default is now. */
   readonly time?: string
 }
@@ -61,13 +63,14 @@ export class Prices {
   }
 
   cost(call: PricedCall, usage: Usage): number | null {
-    const rates = this.override(call.model)
+    const rates = this.override(call.model) ?? call.quoted
+    if (rates === null) return null
     return rates ? atRates(rates, usage) : (this.#lookUp(call, tableUsage(usage))?.total_price ?? null)
   }
 
   rates(call: PricedCall): Rates | null {
-    const own = this.override(call.model)
-    const listed = own ? undefined : this.#lookUp(call, NO_TOKENS)?.model_price
+    const own = this.override(call.model) ?? call.quoted
+    const listed = own === undefined && this.#lookUp(call, NO_TOKENS)?.model_price
     if (!listed) return own ?? null
     return {
       input: baseRate(listed.input_mtok) ?? 0,

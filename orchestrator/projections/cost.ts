@@ -10,6 +10,7 @@ export function pricedCall({ manifest }: Pick<Run, "manifest">, { request }: Mod
   return {
     model: served?.by?.model ?? model,
     origin: served?.by?.origin ?? manifest.routes[route] ?? route,
+    quoted: served?.by?.isMain ? manifest.fork?.price : undefined,
     time: request.time,
   }
 }

@@ -22,9 +22,9 @@ export function describeOutput(event: OutputEvent): [kind: string, what: string,
     case "assistant.reasoning":
       return ["MODEL", "thinks", event.text]
     case "tool.started":
-      return ["TOOL", event.name, JSON.stringify(event.input ?? {})]
+      return ["TOOL", `call ${event.name}`, JSON.stringify(event.input ?? {})]
     case "tool.completed":
-      return ["RESULT", event.name, event.output, event.isError]
+      return ["TOOL", `result ${event.name}`, event.output, event.isError]
     case "usage":
       return ["MODEL", "usage", `${event.usage.input} tokens in, ${event.usage.output} out`]
     case "error":

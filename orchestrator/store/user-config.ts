@@ -4,15 +4,12 @@ import { dirname, isAbsolute, join } from "node:path"
 import * as Schema from "effect/Schema"
 import { makePrivateFolder, writeAtomically } from "../../services/lib/files.ts"
 import { messageOf, OrcaError } from "../../spec/errors.ts"
-import { WireDialect } from "../../spec/fork.ts"
+import { Rates, WireDialect } from "../../spec/fork.ts"
 import type { Project } from "./project.ts"
 
 const { optional, Struct, String: Text } = Schema
-const Rate = Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0))
 
-/** US dollars per million tokens. Cached tokens cost as much as `input` unless they have a rate of their own. */
-export const Rates = Struct({ input: Rate, output: Rate, cacheRead: optional(Rate), cacheWrite: optional(Rate) })
-export type Rates = typeof Rates.Type
+export { Rates }
 
 /** A server that offers models to forks. */
 export const Gateway = Struct({

@@ -1,4 +1,5 @@
 // What the user asked of the optional layers, checked, and completed from the recording when there is one.
+
 import { existsSync } from "node:fs"
 import { resolve } from "node:path"
 import { misuse } from "../../spec/errors.ts"
@@ -6,7 +7,9 @@ import type { McpTurn } from "../../spec/mcp.ts"
 import type { Adapter } from "../../spec/plugin.ts"
 import type { Run } from "../../spec/reader.ts"
 import { chooseHosts } from "../../spec/tls.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { mcpTurnsOf } from "../projections/mcp.ts"
+import type { Project } from "../store/project.ts"
 import { type HostedLayer, loadLayers, STRUCTURE } from "./hosted.ts"
 
 export interface TapOptions {
@@ -49,15 +52,20 @@ export function chooseTls({ tlsIntercept, tlsHosts }: TapOptions, recorded?: Run
 export async function chooseTaps(
   options: TapOptions,
   adapter: Adapter,
-  cwd: string,
+  project: Project,
   recorded?: Run,
 ): Promise<TapChoices> {
+  const { cwd } = project
+  const given = await loadLayers(options.layers ?? [], cwd)
+  const added = (await pluginsOf(project).layers(recorded)).filter(({ name }) =>
+    given.every((layer) => layer.name !== name),
+  )
   // A known agent uses none of the frameworks, and the hooks would only show up in the commands that it runs.
   const hasStructure =
     options.structure !== false && (recorded?.manifest.layers.includes(STRUCTURE.name) ?? !adapter.binary)
   return {
     mcp: chooseMcp(options, cwd, recorded),
     tlsHosts: chooseTls(options, recorded),
-    hosted: [...(hasStructure ? [STRUCTURE] : []), ...(await loadLayers(options.layers ?? [], cwd))],
+    hosted: [...(hasStructure ? [STRUCTURE] : []), ...added, ...given],
   }
 }

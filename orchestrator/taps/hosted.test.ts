@@ -8,7 +8,6 @@ test("a layer may have its own events, and those of agent structure", () => {
     name: "db",
     captures: "queries",
     module: "/db.js",
-    exportName: "default",
   })
 })
 

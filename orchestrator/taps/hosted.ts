@@ -13,7 +13,8 @@ export interface HostedLayer {
   readonly captures: string
   /** The file that exports it. Absent for a built-in one, which is a folder of `services/`. */
   readonly module?: string
-  readonly exportName?: string
+  /** Present when that file is a plugin's. */
+  readonly plugin?: HostedConfig["plugin"]
 }
 
 export const STRUCTURE: HostedLayer = { name: "structure", captures: "agents, hand-offs or graph nodes" }
@@ -25,7 +26,7 @@ const EVENT_TYPE = /^[a-z][\w-]*(\.[\w-]+)+$/
 /** A layer for another framework may report these too. Replay is built on all the format's other events. */
 const SHARED_TYPE = /^(agent|graph)\./
 
-function problemWithLayer(value: unknown): string | undefined {
+export function problemWithLayer(value: unknown): string | undefined {
   const { name, captures, start, events } = asObject(value)
   if (typeof start !== "function") return "its default export must be what defineLayer returns"
   if (typeof name !== "string" || !NAME.test(name)) return "its name must be in kebab-case, and 20 characters at most"
@@ -39,12 +40,11 @@ function problemWithLayer(value: unknown): string | undefined {
   return undefined
 }
 
-/** `layer` is what `module` exports as `exportName`. */
-export function hostedLayer(layer: unknown, module: string, exportName = "default"): HostedLayer {
+export function hostedLayer(layer: unknown, module: string): HostedLayer {
   const problem = problemWithLayer(layer)
   if (problem) throw misuse(`${module} is not a layer: ${problem}.`)
   const { name, captures } = layer as CaptureLayer
-  return { name, captures, module, exportName }
+  return { name, captures, module }
 }
 
 export async function loadLayers(paths: readonly string[], cwd: string): Promise<HostedLayer[]> {
@@ -64,8 +64,8 @@ export async function loadLayers(paths: readonly string[], cwd: string): Promise
 /** The folder of `services/` that runs it. */
 export const programOf = ({ name, module }: HostedLayer): string => (module ? "layer" : name)
 
-export const hostedConfig = ({ module, exportName }: HostedLayer, context: HostedConfig["context"]): HostedConfig => ({
+export const hostedConfig = ({ module, plugin }: HostedLayer, context: HostedConfig["context"]): HostedConfig => ({
   module,
-  exportName,
+  plugin,
   context,
 })

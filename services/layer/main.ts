@@ -1,8 +1,12 @@
 // The process of a layer that the user has added.
 import { pathToFileURL } from "node:url"
 import { hostLayer } from "../lib/layer-host.ts"
+import { importPlugin } from "../lib/plugin-module.ts"
 
-await hostLayer(process.argv[3] ?? "", async ({ module = "", exportName = "default" }) => {
-  const exported = await import(pathToFileURL(module).href)
-  return exported[exportName]
-})
+const name = process.argv[3] ?? ""
+
+await hostLayer(name, async ({ module = "", plugin }) =>
+  plugin
+    ? (await importPlugin(plugin)).layers?.find((layer) => layer.name === name)
+    : (await import(pathToFileURL(module).href)).default,
+)

@@ -23,6 +23,8 @@ export interface ContractResult {
 type Finding = string | { skipped: string } | undefined | false
 type Check = (adapter: Adapter) => Finding | Promise<Finding>
 
+export const KEBAB_CASE = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/
+
 const PATIENCE_MS = 5000
 const CREDENTIAL = /(KEY|TOKEN|SECRET|PASSWORD)$/i
 const KEY_SHAPE = /\b(sk-|xai-|gsk_|AIza|gh[po]_)[\w-]{8,}/
@@ -40,9 +42,7 @@ async function recordAndReplay(adapter: Adapter): Promise<Trial[]> {
 }
 
 const CHECKS: Readonly<Record<string, Check>> = {
-  id: ({ id }) =>
-    (typeof id !== "string" || !/^[a-z][a-z0-9]*(-[a-z0-9]+)*$/.test(id)) &&
-    `${JSON.stringify(id)} is not in kebab-case`,
+  id: ({ id }) => (typeof id !== "string" || !KEBAB_CASE.test(id)) && `${JSON.stringify(id)} is not in kebab-case`,
 
   async detect(adapter) {
     if (!adapter.detect) return { skipped: "it has no detect" }

@@ -16,7 +16,7 @@ export interface ProviderReply {
   /** Text, reasoning and tool calls. */
   readonly parts: readonly Part[]
   readonly stop?: StopReason
-  readonly usage?: Usage
+  readonly usage: Usage
 }
 
 /** Serves forks. Its models are named `<id>/<model>`. */

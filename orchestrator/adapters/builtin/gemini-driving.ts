@@ -1,4 +1,3 @@
-import { dirname } from "node:path"
 import { type AgentSetup, type Driving, flag, takeFlag } from "../../../spec/plugin.ts"
 
 const APPROVALS = {
@@ -9,18 +8,17 @@ const APPROVALS = {
 }
 
 export const geminiDriving: Driving = {
-  takes: ["model", "image", "resume", "approval skip", "approval prompt"],
-  command: ({ prompt, model, images, approval, resume, newSession, args }) => ({
+  // It has no flag for images, and 0.72 drops those that a prompt mentions.
+  takes: ["model", "resume", "approval skip", "approval prompt"],
+  command: ({ prompt, model, approval, resume, newSession, args }) => ({
     args: [
       ...flag("--model", model),
       // Its requests do not name their session, so the command line does.
       ...(resume ? ["--resume", resume] : ["--session-id", newSession]),
       ...APPROVALS[approval],
-      // It attaches the files that a prompt mentions, if they are in its workspace.
-      ...images.map((path) => `--include-directories=${dirname(path)}`),
       ...args,
     ],
-    stdin: [prompt, ...images.map((path) => `@${path.replace(/[^\w/.-]/gu, "\\$&")}`)].join("\n"),
+    stdin: prompt,
   }),
   sessionIn: ({ args }) =>
     takeFlag(args, "--session-id", "--resume", "-r").values.find((value) => /^[0-9a-f-]{36}$/.test(value)),

@@ -17,6 +17,7 @@ import { keys } from "./keys.ts"
 import { list } from "./list.ts"
 import { mcp } from "./mcp.ts"
 import { models } from "./models.ts"
+import { plugin } from "./plugin.ts"
 import { pull } from "./pull.ts"
 import { push } from "./push.ts"
 import { quickstart } from "./quickstart.ts"
@@ -48,5 +49,5 @@ export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, .
 
   { group: "Keep safe", commands: [verify, scrub, gc] },
 
-  { group: "Extend", commands: [mcp, service] },
+  { group: "Extend", commands: [plugin, mcp, service] },
 ]

@@ -9,7 +9,8 @@ import { MB, sideBySide, timeMs } from "../lib/measure.ts"
 import type { Row, Suite } from "../lib/report.ts"
 import { ORCA, REPO, Scratch, type Variables } from "../lib/scratch.ts"
 
-const NOTE_PEAK = `process.on("exit", () => require("node:fs").copyFileSync("/proc/self/status", "peak." + process.argv[2]))`
+const NOTE_PEAK = `const fs = require("node:fs")
+process.on("exit", () => fs.writeFileSync("peak." + process.argv[2], fs.readFileSync("/proc/self/status")))`
 
 /** From a process's status file. Threads are included. */
 const peakMb = (status: string): number =>

@@ -7,7 +7,7 @@ import { objectId } from "../../services/lib/snapshots/objects.ts"
 import { misuse } from "../../spec/errors.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { hasPlaceholder } from "../../spec/placeholder.ts"
-import { type Run, readRun } from "../../spec/reader.ts"
+import { type Run, readManifest, readRun } from "../../spec/reader.ts"
 import { type Blame, blamesOf } from "../projections/blame.ts"
 import { type Explanation, explain, type Quote } from "../projections/explanation.ts"
 import { isWithin, stepsNaming } from "../projections/filters.ts"
@@ -117,7 +117,9 @@ function unrecorded({ path, dirs }: Question): WhyResult {
     )
     .slice(0, MOST_NAMED)
   const where = dirs.length === 1 ? "The run holds no change" : `None of the ${dirs.length} recordings holds a change`
-  const note = `${where} to it. Snapshots leave out ignored files and credential files.`
+  const note = dirs.some((dir) => readManifest(dir).snapshotsLeftOut)
+    ? "A run that came without its snapshots cannot be searched. Ask for it again, with --fs."
+    : `${where} to it. Snapshots leave out ignored files and credential files.`
   return { ...noStep(path, "unknown", note), namedBy }
 }
 

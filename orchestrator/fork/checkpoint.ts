@@ -10,6 +10,10 @@ import type { SessionPlan } from "../session/plan.ts"
 
 /** Returns the paths that the replayed prefix had left otherwise. The agent must be waiting for a response. */
 export async function setToCheckpoint(plan: SessionPlan, recorded: Run, seq: number, clock: Clock): Promise<string[]> {
+  const skippedCommands =
+    plan.playing?.shell.answers && recorded.events.some((event) => event.type === "shell.command" && event.seq < seq)
+  if (skippedCommands && recorded.manifest.snapshotsLeftOut)
+    throw new Error("the run came without its snapshots, and its commands were not run. Pass --shell live.")
   const wanted = plan.without.includes("fswatch") ? undefined : fileStateAt(recorded, seq)
   if (!wanted) return []
   const fswatch = new BusClient<FswatchCalls>(busAddress(plan.launchDir, "fswatch"), clock)

@@ -12,7 +12,7 @@ export interface Checkpoint {
   readonly turn: number
   readonly conversation: string
   readonly messageCount: number
-  /** Absent when the run was recorded without files. */
+  /** Absent when the run was recorded, or came, without files. */
   readonly tree?: string
   /** What the request brought: a prompt, or the results of these tools. */
   readonly after: string
@@ -60,7 +60,7 @@ export function checkpointsOf({ events, manifest }: Run): Checkpoint[] {
   return turnsOf(events).flatMap((exchange, index) => {
     const { id, seq, data } = exchange.request
     const tree = snapshots.get(id)?.data.tree
-    if (!tree && manifest.layers.includes("fswatch")) return []
+    if (!tree && manifest.layers.includes("fswatch") && !manifest.snapshotsLeftOut) return []
     const { conversation, messageCount } = data
     return [
       { seq, turn: index + 1, conversation, messageCount, tree, after: whatRequestBrought(exchange).slice(0, 200) },

@@ -1,6 +1,7 @@
 // Trace format 1: the events. FORMAT.md is the prose, and schema/ is generated from this file.
 
 import * as Schema from "effect/Schema"
+import { Boolean as Flag, Int, optional, Struct, String as Text } from "effect/Schema"
 import {
   Content,
   Message,
@@ -15,7 +16,6 @@ import { FORK_EVENT_DATA, Rerouted } from "./fork.ts"
 import { LAYER_EVENT_DATA } from "./layer-events.ts"
 import { OutputEvent } from "./output-events.ts"
 
-const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
 const Headers = Schema.Record(Text, Text)
 const Count = Int.check(Schema.isGreaterThanOrEqualTo(0))
 export const ObjectId = Text.check(Schema.isPattern(/^[0-9a-f]{40}$/))

@@ -1,7 +1,6 @@
 // What a fork adds to the trace format.
 import * as Schema from "effect/Schema"
-
-const { optional, Struct, String: Text, Int, Boolean: Flag } = Schema
+import { Boolean as Flag, Int, optional, Struct, String as Text } from "effect/Schema"
 
 /** The APIs in which a fork can call a model. */
 export const WireDialect = Schema.Literals(["anthropic", "chat", "responses", "gemini"])

@@ -1,8 +1,8 @@
 import * as Schema from "effect/Schema"
+import { Int, optional, Struct, String as Text } from "effect/Schema"
 import { Sha256 } from "./events.ts"
 import { ForkInfo } from "./fork.ts"
 
-const { optional, Struct, String: Text, Int } = Schema
 const Strings = Schema.Record(Text, Text)
 
 export const FORMAT = 1

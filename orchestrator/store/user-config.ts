@@ -2,12 +2,11 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 import * as Schema from "effect/Schema"
+import { optional, Struct, String as Text } from "effect/Schema"
 import { makePrivateFolder, writeAtomically } from "../../services/lib/files.ts"
 import { messageOf, OrcaError } from "../../spec/errors.ts"
 import { Rates, WireDialect } from "../../spec/fork.ts"
 import type { Project } from "./project.ts"
-
-const { optional, Struct, String: Text } = Schema
 
 export { Rates }
 

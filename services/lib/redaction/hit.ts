@@ -10,6 +10,17 @@ export interface Hit {
 
 export type Stretch = Pick<Hit, "start" | "end">
 
+/**
+ * For a global pattern that never matches empty text. `matchAll` copies its pattern on each call, which for a large
+ * pattern and a short text costs many times the search.
+ */
+export function matchesIn(text: string, pattern: RegExp): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = []
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) matches.push(match)
+  return matches
+}
+
 export const inOrder = <Item extends Stretch>(hits: Item[]): Item[] =>
   hits.sort((a, b) => a.start - b.start || b.end - a.end)
 

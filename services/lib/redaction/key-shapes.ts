@@ -1,5 +1,5 @@
 // Tokens that say what they are. Every repeat is bounded, so that no text takes more than linear time.
-import type { Hit } from "./hit.ts"
+import { type Hit, matchesIn } from "./hit.ts"
 
 type Shape = readonly [rule: string, prefix: string, rest: string]
 
@@ -84,7 +84,7 @@ const ANY_SHAPE = new RegExp(
 const DUMMY = /example|x{8}|your/i
 
 export function keyShapes(text: string): Hit[] {
-  return Array.from(text.matchAll(ANY_SHAPE), (match) => ({
+  return matchesIn(text, ANY_SHAPE).map((match) => ({
     start: match.index,
     end: match.index + match[0].length,
     rule: SHAPES[match.indexOf(match[0], 1) - 1]?.[0] ?? "key",
@@ -102,11 +102,11 @@ const LONGEST_GAP = 200
 /** Each line is a secret of its own, so it is known again however the lines are numbered, indented or escaped. */
 export function privateKeys(text: string): Hit[] {
   const hits: Hit[] = []
-  for (const header of text.matchAll(KEY_HEADER)) {
+  for (const header of matchesIn(text, KEY_HEADER)) {
     const from = header.index + header[0].length
     const [block = ""] = text.slice(from, from + LONGEST_KEY).split("-----", 1)
     let last = 0
-    for (const { 0: whole, 1: line = "", index } of block.matchAll(KEY_LINE)) {
+    for (const { 0: whole, 1: line = "", index } of matchesIn(block, KEY_LINE)) {
       if (index - last > LONGEST_GAP) break
       const isMaterial = line.length >= 40 || (line.length >= 16 && /\d/.test(line)) || (last > 0 && /\w=+$/.test(line))
       if (!isMaterial) continue

@@ -1,5 +1,5 @@
 // Secrets with no shape of their own, known by what stands before them.
-import type { Hit } from "./hit.ts"
+import { type Hit, matchesIn } from "./hit.ts"
 import { type Form, isReference, isSecretValue, isVariableName, kindOfName } from "./names.ts"
 
 /** `name=`, `"name": `, `<name>` or `--name `. The quotes may be escaped, as in JSON inside JSON. */
@@ -26,7 +26,7 @@ function valueAt(text: string, at: number, isVariable: boolean): { start: number
 function assignments(text: string): Hit[] {
   const hits: Hit[] = []
   let readUpTo = 0
-  for (const { 0: whole, 1: word = "", index } of text.matchAll(NAME)) {
+  for (const { 0: whole, 1: word = "", index } of matchesIn(text, NAME)) {
     // An escaped line end, or a diff's marker, is no part of the name.
     const name = text[index - 1] === "\\" ? word.slice(1) : word.replace(/^-(?=[A-Z])/, "")
     const isVariable = isVariableName(name) && whole === `${word}=`
@@ -54,7 +54,7 @@ const IN_CONTEXT: readonly (readonly [rule: string, pattern: RegExp])[] = [
 export function namedValues(text: string): Hit[] {
   const hits = assignments(text)
   for (const [rule, pattern] of IN_CONTEXT) {
-    for (const { 0: whole, 1: value = "", index } of text.matchAll(pattern)) {
+    for (const { 0: whole, 1: value = "", index } of matchesIn(text, pattern)) {
       const end = index + whole.length
       if (!isReference(value)) hits.push({ start: end - value.length, end, rule })
     }

@@ -1,5 +1,5 @@
 // Tells generated tokens from the identifiers, paths and hashes that fill a coding session.
-import type { Hit, Stretch } from "./hit.ts"
+import { type Hit, matchesIn, type Stretch } from "./hit.ts"
 
 const SHORTEST_TOKEN = 24
 /** A longer run is an image, a signature or some other payload. */
@@ -40,7 +40,7 @@ function isRandomToken(text: string, start: number, end: number): boolean {
 export function longRuns(text: string): { random: Hit[]; payloads: Stretch[] } {
   const random: Hit[] = []
   const payloads: Stretch[] = []
-  for (const { 0: run, index } of text.matchAll(RUN)) {
+  for (const { 0: run, index } of matchesIn(text, RUN)) {
     // Not the `n` of an escaped line end, nor a diff's marker.
     const start = index + ((text[index - 1] === "\\" ? /^[nrt]?[+-]*/ : /^[+-]*/).exec(run)?.[0].length ?? 0)
     const end = index + run.length

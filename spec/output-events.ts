@@ -1,8 +1,8 @@
 // What an agent's own JSON output adds to the trace format.
 import * as Schema from "effect/Schema"
+import { Literal, optional, Struct, String as Text } from "effect/Schema"
 import { Usage } from "./conversation.ts"
 
-const { optional, Literal, Struct, String: Text } = Schema
 const call = { callId: Text, name: Text }
 
 export const OutputEvent = Schema.Union([

@@ -1,5 +1,5 @@
 // The flags that mean the same for every agent. Each is already in the form that the API takes.
-import { Flag } from "effect/cli"
+import * as Flag from "effect/cli/Flag"
 import { optional } from "./command.ts"
 
 const text = (name: string, metavar: string, description: string): Flag.Flag<string | undefined> =>

@@ -2,12 +2,11 @@
 import { existsSync, realpathSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Schema from "effect/Schema"
+import { optional, Struct, String as Text } from "effect/Schema"
 import { makePrivateFolder, writeAtomically } from "../../services/lib/files.ts"
 import type { Project } from "../store/project.ts"
 import { userConfigPath } from "../store/user-config.ts"
 import { readJsonAs, SettingValue } from "./manifest.ts"
-
-const { optional, Struct, String: Text } = Schema
 
 const Installed = Struct({
   id: Text,

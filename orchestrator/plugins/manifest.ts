@@ -2,12 +2,11 @@
 import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Schema from "effect/Schema"
+import { optional, Struct, String as Text } from "effect/Schema"
 import validRange from "semver/ranges/valid.js"
 import { messageOf, OrcaError } from "../../spec/errors.ts"
 import type { AgentSetup } from "../../spec/plugin.ts"
 import { KEBAB_CASE } from "../../spec/plugin-kit/contract.ts"
-
-const { optional, Struct, String: Text } = Schema
 
 export const MANIFEST_FILE = "plugin.json"
 

@@ -1,5 +1,7 @@
 import { relative } from "node:path"
-import { Argument, Command, Flag } from "effect/cli"
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import type { PluginListing } from "../../api/index.ts"
 import { defineCommand, type OrcaCommand, optional, optionalArgument } from "../command.ts"

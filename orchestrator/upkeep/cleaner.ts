@@ -30,6 +30,8 @@ export class Cleaner {
   constructor(
     private readonly finderFor: (side: Side) => Finder,
     private readonly literals: readonly string[] = [],
+    /** How content that cannot be rewritten is read. */
+    private readonly textOf: (bytes: Buffer) => string = String,
   ) {}
 
   get findings(): Finding[] {
@@ -76,7 +78,7 @@ export class Cleaner {
   }
 
   #rulesIn(bytes: Buffer): string[] {
-    const rules = this.finderFor("files")(bytes.toString()).map(({ text }) => ruleOf(text))
+    const rules = this.finderFor("files")(this.textOf(bytes)).map(({ text }) => ruleOf(text))
     return bytes.includes(0) && this.#holdsLiteral(bytes) ? [...rules, "scrubbed"] : rules
   }
 

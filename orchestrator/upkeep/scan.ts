@@ -24,9 +24,13 @@ export async function primedRedactor(project: Project, dir: string, scrubbed?: r
   return redactor
 }
 
+/** Most of a binary file is not text, and to decode and search all of it takes several times as long. */
+const readableIn = (bytes: Buffer): string =>
+  bytes.includes(0) ? (bytes.toString("latin1").match(/[\t\n\r -~]{6,}/g) ?? []).join("\n") : bytes.toString()
+
 async function cleanerFor(project: Project, dir: string): Promise<Cleaner> {
   const redactor = await primedRedactor(project, dir)
-  return new Cleaner((side) => redactor.finder(side))
+  return new Cleaner((side) => redactor.finder(side), [], readableIn)
 }
 
 /** The manifest, the events and their blobs. A run that this orca recorded normally has no finding. */

@@ -47,14 +47,13 @@ function unteedCalls({ events, manifest }: Run): ToolCall[] {
 
 /** The placeholders in tool calls whose effects would outlast a replay that has no sandbox. */
 export function placeholdersAtLarge(run: Run, real: { commands: boolean; project: boolean }): string[] {
-  const isReal = (call: ToolCall): boolean =>
-    real.project ||
-    (real.commands && commandLineOf(call) !== undefined) ||
-    writtenOutside(call, run.manifest.place).length > 0
-  const inputs = eventsOf(run.events, "tool.call")
-    .filter(isReal)
-    .flatMap(({ data }) => textsIn(data.input))
-  return [...new Set(inputs.flatMap((text) => text.match(PLACEHOLDER) ?? []))]
+  const found = eventsOf(run.events, "tool.call").flatMap((call) => {
+    const names = textsIn(call.data.input).flatMap((text) => text.match(PLACEHOLDER) ?? [])
+    if (names.length === 0 || real.project || writtenOutside(call, run.manifest.place).length > 0) return names
+    // A scrubbed run has placeholders in its files too, and its commands are meant to work on those.
+    return real.commands && commandLineOf(call) ? names.filter((name) => !name.includes(":scrubbed:")) : []
+  })
+  return [...new Set(found)]
 }
 
 /** Where the shell layer cannot work, every command would run. */

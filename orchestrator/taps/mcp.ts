@@ -60,7 +60,10 @@ export async function openMcp(plan: McpPlan, choice: NonNullable<TapChoices["mcp
       return { ...launch, args, env: { ...launch.env, ...swapped } }
     },
     config: () => ({ port: routes.port, secret, remotes: routes.remotes, tape }),
+    // With only skipped servers too, since a replay needs the config to keep the agent from them.
     stored: () =>
-      Object.keys(routes.transports).length > 0 ? { config: path, servers: routes.transports } : undefined,
+      Object.keys(routes.transports).length + routes.skipped.size > 0
+        ? { config: path, servers: routes.transports }
+        : undefined,
   }
 }

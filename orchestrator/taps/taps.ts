@@ -50,7 +50,7 @@ export const openTaps = Effect.fnUntraced(function* (
     for (const [server, why] of mcp.routes.skipped)
       reporter.report("mcp.note", { server, kind: "skipped", message: `It is not recorded, because ${why}.` })
     // Most runs have no server, and so no process for the tee.
-    if (!mcp.stored()) return handed
+    if (Object.keys(mcp.routes.transports).length === 0) return handed
     const worker = yield* enlist("mcptee")
     const { port } = mcp.routes
     yield* attempt(() => worker.start(mcp.config()).catch(failed("MCP messages")))

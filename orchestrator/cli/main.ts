@@ -10,12 +10,13 @@ import { misuse, type OrcaError, toOrcaError } from "../../spec/errors.ts"
 import { VERSION } from "../package-info.ts"
 import { Trailing } from "./command.ts"
 import { COMMAND_GROUPS } from "./commands/index.ts"
+import { helpText } from "./render/help.ts"
 import { red } from "./render/text.ts"
-import { print, printJson } from "./terminal.ts"
+import { print, printJson, terminalColumns } from "./terminal.ts"
 
 const argv = process.argv.slice(2)
 const split = argv.includes("--") ? argv.indexOf("--") : argv.length
-const ours = argv.slice(0, split)
+const ours = argv[0] === "help" ? [...argv.slice(1, split), "--help"] : argv.slice(0, split)
 
 const orca = Command.make("orca").pipe(
   Command.withDescription("A time machine for coding agents. New here? Run: orca quickstart"),
@@ -24,7 +25,10 @@ const orca = Command.make("orca").pipe(
 
 /** A mistake gets its own message on stderr, and not a page of help on stdout. */
 const presenter: CliOutput.Presenter = {
-  present: (output) => (output._tag === "InvalidInvocation" ? Effect.void : CliOutput.defaultPresenter.present(output)),
+  present(output) {
+    if (output._tag === "Help") return Effect.sync(() => print(helpText(output.helpDoc, terminalColumns())))
+    return output._tag === "Version" ? CliOutput.defaultPresenter.present(output) : Effect.void
+  },
 }
 
 function report({ reason, message }: OrcaError): void {
@@ -33,12 +37,14 @@ function report({ reason, message }: OrcaError): void {
   process.exitCode = reason === "usage" ? 2 : reason === "aborted" ? 130 : 1
 }
 
+const AGENT_ARGUMENTS = `The agent's own words go after --, as in: orca record claude -- -p "…", or: orca record -- python agent.py`
+
 function fail(error: unknown): void {
   if (!CliError.isCliError(error) || error._tag !== "ShowHelp") report(toOrcaError(error))
   else if (error.errors.length > 0) {
-    report(
-      misuse([...error.errors.map(({ message }) => message), `See: ${error.commandPath.join(" ")} --help`].join("\n")),
-    )
+    const command = error.commandPath.join(" ")
+    const hint = command === "orca record" && split === argv.length ? [AGENT_ARGUMENTS] : []
+    report(misuse([...error.errors.map(({ message }) => message), ...hint, `See: ${command} --help`].join("\n")))
   }
 }
 

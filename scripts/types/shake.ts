@@ -12,20 +12,20 @@ interface Statement {
 const STATEMENT_START = /(?<!\*\/\n)^(?=\/\*\*|[a-z])/m
 const COMMENTS_AND_STRINGS = /\/\*\*[\s\S]*?\*\/|"(?:\\.|[^"\\])*"/g
 const PROPERTY_NAME = /\w+\??:(?= )(?<=(?:^\s*|readonly |[(,] ?)\w+\??:)/gm
-const NAMED_BINDINGS = /^(import|export)( type)? \{(.*)\} from "(.+)";$/m
+const NAMED_BINDINGS = /^(import|export)( type)? \{(.+)\}(?: from "(.+)")?;$/m
 const DECLARED_NAME = /^(?:export )?(?:declare )?(?:abstract )?(?:import(?: type)? \* as|[a-z]+) ([\w$]+)/m
 const INLINE_IMPORT = /import\("(\.[^"]+)"\)\.(\w+)/g
 
 /** An import of several names becomes one statement for each. */
 function statementsIn(text: string): Statement[] {
   const [, verb, typeOnly = "", list, specifier] = NAMED_BINDINGS.exec(text) ?? []
-  if (!list || !specifier) return [{ text, names: DECLARED_NAME.exec(text)?.slice(1) ?? [] }]
+  if (!list) return [{ text, names: DECLARED_NAME.exec(text)?.slice(1) ?? [] }]
   return list.split(",").map((binding) => {
     const [name = "", alias = name] = binding.replace(/^\s*(type )?|\s*$/g, "").split(" as ")
     return {
-      text: `${verb}${typeOnly} { ${binding.trim()} } from "${specifier}";\n`,
+      text: `${verb}${typeOnly} { ${binding.trim()} }${specifier ? ` from "${specifier}"` : ""};\n`,
       names: [alias],
-      source: { specifier, name },
+      source: specifier ? { specifier, name } : undefined,
     }
   })
 }

@@ -1,7 +1,17 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { asString, defineAdapter, keysAsRecorded, passThrough, readConfig } from "../../../spec/plugin.ts"
+import {
+  asObject,
+  asString,
+  defineAdapter,
+  type JsonObject,
+  keysAsRecorded,
+  passThrough,
+  readConfig,
+  type Surroundings,
+} from "../../../spec/plugin.ts"
 import { runSubcommand } from "./headless.ts"
+import { nameServer } from "./hooks.ts"
 import { ANTHROPIC, GEMINI } from "./providers.ts"
 import { gooseDriving } from "./simple-driving.ts"
 
@@ -14,6 +24,9 @@ const HOSTS = {
 } as const
 
 const withoutVersion = (url: string): string => url.replace(/\/v1\/?$/, "")
+
+const configOf = ({ env, home }: Surroundings): Promise<JsonObject> =>
+  readConfig(join(env.XDG_CONFIG_HOME || join(home, ".config"), "goose", "config.yaml"))
 
 export const goose = defineAdapter({
   id: "goose",
@@ -28,9 +41,14 @@ export const goose = defineAdapter({
     sideCalls: [/description in four words or less|Generate a short title/i],
   },
   detect: ({ root }) => existsSync(join(root, ".goosehints")),
+  unheld: async (context) =>
+    Object.entries(asObject((await configOf(context)).extensions)).flatMap(([name, extension]) => {
+      const { enabled, cmd, uri } = asObject(extension)
+      return enabled !== false && (cmd || uri) ? nameServer(name) : []
+    }),
   async prepare(context) {
-    const { env, home, redirect } = context
-    const config = await readConfig(join(env.XDG_CONFIG_HOME || join(home, ".config"), "goose", "config.yaml"))
+    const { env, redirect } = context
+    const config = await configOf(context)
     const setting = (name: string): string | undefined => env[name] || asString(config[name])
     const hosts = Object.entries(HOSTS).map(([name, [route, usual]]) => {
       if (name !== "OPENAI_HOST") return [name, redirect(route, setting(name) || usual)]

@@ -1,5 +1,5 @@
 // Just enough SVG for the cards. Text enters only through `text`, which escapes it.
-import stringWidth from "string-width"
+import stringWidth from "fast-string-width"
 import { readable } from "../export/readable.ts"
 
 type Attributes = Readonly<Record<string, string | number | undefined>>

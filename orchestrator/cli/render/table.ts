@@ -1,4 +1,4 @@
-import stringWidth from "string-width"
+import stringWidth from "fast-string-width"
 import { dim, harmless, plain, type Span, type Text } from "./text.ts"
 
 const GAP = "  "

@@ -8,7 +8,6 @@ import { refuseOtherUsers } from "../lib/same-user.ts"
 import { parseTarget } from "../lib/secret-address.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { openUpstream } from "../lib/upstream.ts"
-import { forkOf } from "./fork.ts"
 import { handleCall } from "./handler.ts"
 import { originIn, originPool } from "./origins.ts"
 import { Playback } from "./playback.ts"
@@ -22,12 +21,14 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
   const { port, secret, routes, rules, tape } = config
   const recorder = new Recorder(worker.reporter, rules, tape === undefined || tape.onMiss === "live")
   const playback = tape && new Playback(tape, rules, recorder, worker)
+  // The translation between dialects is a quarter of the proxy's code, and only a fork needs it.
+  const forking = tape?.cursor && (yield* Effect.promise(() => import("./fork.ts")))
   const announce = announceTurns(worker, tape !== undefined)
   const parts = {
     recorder,
     playback,
     announce,
-    fork: playback && forkOf({ recorder, playback, announce }, tape, worker),
+    fork: playback && forking?.forkOf({ recorder, playback, announce }, tape, worker),
   }
   const upstreams = new Map(
     yield* Effect.promise(() =>

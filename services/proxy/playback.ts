@@ -181,6 +181,8 @@ export class Playback {
     this.progress.steps.push({ step: "answered", id: entry.id })
     this.recorder.answered(exchange)
     if (body.includes("[REDACTED:")) this.#noteUnbound(exchange, body)
+    // No model thinks in a replay, so the quiet moment is now, while the agent reads the response.
+    setImmediate(() => this.recorder.flush())
   }
 
   #noteUnbound({ stamp }: Exchange, body: Buffer): void {

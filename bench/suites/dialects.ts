@@ -1,7 +1,9 @@
 // What reading and translating one request cost, late in a conversation and in one a tenth as long.
 
-import { BodyCapture } from "../../services/proxy/exchange.ts"
+import { ok } from "node:assert/strict"
+import { BodyCapture, type Call } from "../../services/proxy/exchange.ts"
 import { CallReader } from "../../services/proxy/reading.ts"
+import type { ModelResponse } from "../../spec/conversation.ts"
 import type { WireDialect } from "../../spec/fork.ts"
 import { type AgentRequest, translate } from "../../spec/translation/index.ts"
 import { median, timeMs } from "../lib/measure.ts"
@@ -37,16 +39,31 @@ async function medianMs(work: (round: number) => unknown): Promise<number> {
   return median(times)
 }
 
-/** Each request is one turn longer than the one before it, as an agent's are. */
-function readingMs(dialect: WireDialect, turns: number): Promise<number> {
+function callAt(dialect: WireDialect, turns: number): Call {
+  const translation = translate(conversation(turns), { dialect, model: MODELS[dialect] })
+  const body = new BodyCapture()
+  body.add(translation?.body ?? Buffer.alloc(0))
+  return { method: "POST", route: dialect, path: translation?.endpoint ?? "", headers: {}, body }
+}
+
+/** Each request is one turn longer than the last, and the reader has seen the response that it echoes, as in a proxy. */
+function readingMs(dialect: WireDialect, turns: number): number {
   const reader = new CallReader({}, () => {})
-  const calls = Array.from({ length: ROUNDS }, (_, round) => {
-    const translation = translate(conversation(turns + round), { dialect, model: MODELS[dialect] })
-    const body = new BodyCapture()
-    body.add(translation?.body ?? Buffer.alloc(0))
-    return { method: "POST", route: dialect, path: translation?.endpoint ?? "", headers: {}, body }
-  })
-  return medianMs((round) => calls[round] && reader.read(calls[round]))
+  const calls = Array.from({ length: ROUNDS + 1 }, (_, round) => callAt(dialect, turns + round))
+  const oracle = new CallReader({}, () => {})
+  const replies = calls.map((call) => oracle.read(call).model?.request.messages.at(-2)?.parts ?? [])
+  const times: number[] = []
+  for (const [round, call] of calls.slice(0, ROUNDS).entries()) {
+    const start = performance.now()
+    const { model } = reader.read(call)
+    times.push(performance.now() - start)
+    ok(model && (round === 0 || model.position.parent), "Each request must continue the one before it.")
+    const { system, tools, params } = model.request
+    const ids = { requestId: `request-${round}`, responseId: `response-${round}`, conversation: "only" }
+    const response = { parts: replies[round + 1] ?? [], complete: true } as ModelResponse
+    reader.remember({ ...ids, setup: { system, tools, params }, calls: new Map() }, model, response)
+  }
+  return median(times)
 }
 
 export default (async (report) => {
@@ -56,7 +73,7 @@ export default (async (report) => {
       const translating = await medianMs(() => translate(request, { dialect, model: MODELS[dialect] }))
       const at = `turn ${turns.toLocaleString("en")}`
       report({ work: `Translate an Anthropic request to ${dialect}, ${at}`, unit: "ms", orca: translating })
-      report({ work: `Read a ${dialect} request, ${at}`, unit: "ms", orca: await readingMs(dialect, turns) })
+      report({ work: `Read a ${dialect} request, ${at}`, unit: "ms", orca: readingMs(dialect, turns) })
     }
   }
 }) satisfies Suite

@@ -12,6 +12,8 @@ export interface AgentReadiness {
   readonly title: string
   /** `installed` means that orca cannot tell whether the user is signed in. */
   readonly state: "not-installed" | "signed-out" | "installed" | "ready"
+  /** The executable that orca looked for, and where it found it. */
+  readonly command: string
   readonly path: string | null
   readonly version: string | null
   /** The command for the next step, where the adapter knows one. */
@@ -51,7 +53,17 @@ export async function readinessOf(project: Project, adapter: Adapter): Promise<A
   const path = locateCommand(binary, project, project.env)
   if (!path) {
     const next = setup?.install ?? null
-    return { agent, title, state: "not-installed", path: null, version: null, next, models: [], warnings: [] }
+    return {
+      agent,
+      title,
+      command: binary,
+      state: "not-installed",
+      path: null,
+      version: null,
+      next,
+      models: [],
+      warnings: [],
+    }
   }
   const [version, signedIn, models] = await Promise.all([
     agentVersion(adapter, path, project.env),
@@ -63,6 +75,7 @@ export async function readinessOf(project: Project, adapter: Adapter): Promise<A
   return {
     agent,
     title,
+    command: binary,
     state: signedIn === undefined ? "installed" : signedIn ? "ready" : "signed-out",
     path,
     version: version ?? null,

@@ -32,6 +32,7 @@ export const codexDriving: Driving = {
 export const codexSetup: AgentSetup = {
   install: "npm install -g @openai/codex",
   login: "codex login",
+  loginEnv: ["CODEX_API_KEY"],
   loginArgs: ["login", "status"],
   modelsArgs: ["debug", "models", "--bundled"],
   modelsPattern: /"slug": ?"([^"]+)"/,

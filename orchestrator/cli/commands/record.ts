@@ -1,6 +1,6 @@
 import { text as readAll } from "node:stream/consumers"
-import { misuse, toOrcaError } from "../../../spec/errors.ts"
-import type { RecordResult } from "../../api/index.ts"
+import { messageOf, misuse } from "../../../spec/errors.ts"
+import type { AgentEvent, RecordOptions, RecordResult } from "../../api/index.ts"
 import { attached, defineCommand, optionalArgument, toggle, upstreamFlags } from "../command.ts"
 import { driveFlags } from "../drive-flags.ts"
 import { totalsLine, warningLines } from "../render/run.ts"
@@ -17,11 +17,19 @@ const summaryText = (result: RecordResult): Text => [
     : []),
 ]
 
-/** A reader of the events learns why there are no more. A cancelled turn has said so already. */
-function alsoAsEvent(cause: unknown): never {
-  const { reason, message } = toOrcaError(cause)
-  if (reason !== "aborted") printJson({ type: "error", message })
-  throw cause
+/** When the agent never starts, a reader of the events still learns why. */
+async function printingEvents(run: (options: RecordOptions) => Promise<RecordResult>): Promise<RecordResult> {
+  let hasStarted = false
+  const onEvent = (event: AgentEvent): void => {
+    hasStarted = true
+    printJson(event)
+  }
+  try {
+    return await run({ output: "stderr", onEvent })
+  } catch (cause) {
+    if (!hasStarted) printJson({ type: "error", message: messageOf(cause) })
+    throw cause
+  }
 }
 
 export const record = defineCommand("record", {
@@ -52,14 +60,14 @@ export const record = defineCommand("record", {
       stdin: prompt === undefined ? ({ inherit: true } as const) : undefined,
       ...drive,
       prompt,
-      ...(events && { output: "stderr" as const, onEvent: (event: unknown) => printJson(event) }),
       upstreams,
       ...taps,
       fs: !noFs,
       shell: !noShell,
     } as const
-    const recording = invocation.orca.record(agent, { ...attached(invocation), ...options })
-    const result = await (events ? recording.catch(alsoAsEvent) : recording)
+    const run = (more: RecordOptions = {}): Promise<RecordResult> =>
+      invocation.orca.record(agent, { ...attached(invocation), ...options, ...more })
+    const result = await (events ? printingEvents(run) : run())
     if (invocation.json) print(warningLines(result.warnings), process.stderr)
     return { json: result, text: () => summaryText(result), exitCode: result.exitCode, toStderr: true }
   },

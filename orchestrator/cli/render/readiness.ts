@@ -12,11 +12,15 @@ const row = (label: string, ...rest: Exclude<Line, readonly unknown[]>[]): Line 
   ...rest,
 ]
 
-export function readinessText({ title, state, path, version, next, models, warnings }: AgentReadiness): Text {
+export function readinessText({ title, command, state, path, version, next, models, warnings }: AgentReadiness): Text {
   const more = models.length > MOST_MODELS ? `, and ${models.length - MOST_MODELS} more (--json lists all)` : ""
   return [
     [bold(title)],
-    row("installed", ANSWERS[path ? "yes" : "no"], path ? `  ${version ?? "(version unknown)"} at ${path}` : ""),
+    row(
+      "installed",
+      ANSWERS[path ? "yes" : "no"],
+      path ? `  ${version ?? "(version unknown)"} at ${path}` : `  there is no ${command} on PATH`,
+    ),
     ...(path ? [row("signed in", ANSWERS[SIGNED_IN[state]])] : []),
     row("ready", ANSWERS[path ? SIGNED_IN[state] : "no"]),
     ...(models.length > 0 ? [row("models", models.slice(0, MOST_MODELS).join(", "), more)] : []),

@@ -5,10 +5,9 @@ import { readRepositoryState } from "../../services/lib/snapshots/git-state.ts"
 import type { Usage } from "../../spec/conversation.ts"
 import { misuse } from "../../spec/errors.ts"
 import { runPaths } from "../../spec/layout.ts"
-import type { MatchRules } from "../../spec/matching/rules.ts"
 import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
-import { adapterNamed } from "../adapters/registry.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { type CacheBreak, cacheBreaks, setupChanges, turnBefore } from "../projections/cache-breaks.ts"
 import { compactionsOf } from "../projections/compactions.ts"
 import {
@@ -81,8 +80,6 @@ export interface SystemPromptResult {
   readonly file: string | null
 }
 
-const rulesOf = ({ manifest }: Run): MatchRules => adapterNamed(manifest.agent.adapter)?.rules ?? {}
-
 function turnAt({ events }: Run, at: number | undefined): ModelExchange {
   const { turns, turnOf, commandOf } = linksOf(events)
   const [first] = turns
@@ -99,14 +96,19 @@ function turnAt({ events }: Run, at: number | undefined): ModelExchange {
   )
 }
 
-export function context(project: Project, name: string | undefined, { at }: ContextOptions = {}): ContextResult {
+export async function context(
+  project: Project,
+  name: string | undefined,
+  { at }: ContextOptions = {},
+): Promise<ContextResult> {
   const run = openRun(project, name)
+  const rules = await pluginsOf(project).rules(run.manifest.agent.adapter)
   const turn = turnAt(run, at)
   const thread = threadsByEvent(run).get(turn.request.id)
   const history = thread?.turns.slice(0, thread.turns.indexOf(turn) + 1) ?? []
-  const itemsAt = (other: ModelExchange): SeenItem[] => itemsOf(run, requestAt(run, other), rulesOf(run))
+  const itemsAt = (other: ModelExchange): SeenItem[] => itemsOf(run, requestAt(run, other), rules)
   const request = requestAt(run, turn)
-  const items = itemsOf(run, request, rulesOf(run))
+  const items = itemsOf(run, request, rules)
   const before = turnBefore(run, turn)
   const earlier = before ? itemsAt(before) : []
   const compaction = compactionsOf(run.events).findLast(({ after }) => history.includes(after))
@@ -143,12 +145,13 @@ export function context(project: Project, name: string | undefined, { at }: Cont
 /** A recorded name can be anything, and must not lead out of the folder. */
 const fileName = (name: string): string => name.replace(/[^\w.-]+|^\./g, "_").slice(0, 100) || "unknown"
 
-export function systemPrompt(
+export async function systemPrompt(
   project: Project,
   name: string | undefined,
   { at, out }: SystemPromptOptions = {},
-): SystemPromptResult {
+): Promise<SystemPromptResult> {
   const run = openRun(project, name)
+  const rules = await pluginsOf(project).rules(run.manifest.agent.adapter)
   const turn = turnAt(run, at)
   const { id: runId, agent, git } = run.manifest
   const gitConfig = new Map(readRepositoryState(runPaths(run.dir).fs)?.config)
@@ -159,7 +162,7 @@ export function systemPrompt(
     ["email", gitConfig.get("user.email")],
     ["branch", /^(main|master|trunk|develop)$/.test(git?.branch ?? "") ? undefined : git?.branch],
   ] as const
-  const text = anonymise(systemPromptOf(requestAt(run, turn)), run.manifest, names, rulesOf(run))
+  const text = anonymise(systemPromptOf(requestAt(run, turn)), run.manifest, names, rules)
   if (text === "") throw misuse(`Request ${turn.request.seq} has no system prompt.`)
   const { model } = turn.request.data
   const file = out === undefined ? null : resolve(project.cwd, out, fileName(agent.adapter), `${fileName(model)}.md`)

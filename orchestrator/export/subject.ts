@@ -6,9 +6,11 @@ import { unique } from "../../spec/collections.ts"
 import { misuse } from "../../spec/errors.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { RUN_ID } from "../../spec/manifest.ts"
+import type { MatchRules } from "../../spec/plugin.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
 import type { Comparison } from "../compare/comparison.ts"
 import { loadPrices, type Prices } from "../models/prices.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { openComparison } from "../store/comparisons.ts"
 import type { Project } from "../store/project.ts"
 import { findRun } from "../store/runs.ts"
@@ -22,6 +24,8 @@ export interface Subject {
   readonly parents: readonly Run[]
   readonly comparison?: Comparison
   readonly prices: Prices
+  /** By the id of each run's adapter. */
+  readonly rules: ReadonlyMap<string, MatchRules>
 }
 
 const isRunFolder = (dir: string): boolean => existsSync(runPaths(dir).manifest)
@@ -56,11 +60,14 @@ export async function openSubject(project: Project, names: readonly string[]): P
       ? ([join(dirname(dir), parent.runId), join(project.runs, parent.runId)].find(isRunFolder) ?? [])
       : [],
   )
+  const adapters = unique(runs.map(({ manifest }) => manifest.agent.adapter))
+  const rules = await Promise.all(adapters.map(async (id) => [id, await pluginsOf(project).rules(id)] as const))
   return {
     run,
     runs,
     parents: unique(parentFolders).map((dir) => readRun(dir)),
     comparison,
+    rules: new Map(rules),
     prices: await loadPrices(project),
   }
 }

@@ -4,7 +4,6 @@ import { eventsOf } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
 import type { Run } from "../../spec/reader.ts"
-import { adapterNamed } from "../adapters/registry.ts"
 import { count } from "../cli/render/units.ts"
 import type { Trial } from "../compare/comparison.ts"
 import type { Pieces } from "../export/formats.ts"
@@ -19,7 +18,7 @@ import { runViewOf } from "./run-view.ts"
 
 export const VERDICT_TONES: Readonly<Record<Trial["verdict"], Tone>> = { pass: "good", fail: "bad", error: "warn" }
 
-const rulesOf = ({ manifest }: Run): MatchRules => adapterNamed(manifest.agent.adapter)?.rules ?? {}
+const rulesOf = ({ rules }: Subject, { manifest }: Run): MatchRules => rules.get(manifest.agent.adapter) ?? {}
 
 /** The request of `run` that stood for each request of its parent, by `seq`. */
 function twinsIn(run: Run, parent: Run): Map<number | undefined, number> {
@@ -32,8 +31,8 @@ function twinsIn(run: Run, parent: Run): Map<number | undefined, number> {
 const comparable = (run: Run): Run =>
   existsSync(runPaths(run.dir).fs) ? run : { ...run, events: run.events.filter(({ type }) => type !== "fs.snapshot") }
 
-function asReplay(view: RunView, run: Run, parent: Run): RunView {
-  const report = replayReport(comparable(parent), comparable(run), rulesOf(run))
+function asReplay(view: RunView, run: Run, parent: Run, rules: MatchRules): RunView {
+  const report = replayReport(comparable(parent), comparable(run), rules)
   const twins = twinsIn(run, parent)
   const divergences = report.details.map(
     ({ kind, seq, message, diff, repeats }): Notice => ({
@@ -72,18 +71,22 @@ function viewOf(subject: Subject, run: Run): RunView {
   const parent = parentOf(subject, run)
   const trial = subject.comparison?.results.find(({ runId }) => runId === view.id)
   if (trial) return asTrial(view, trial)
-  return parent && run.manifest.mode === "replay" ? asReplay(view, run, parent) : view
+  return parent && run.manifest.mode === "replay" ? asReplay(view, run, parent, rulesOf(subject, run)) : view
 }
 
 /** Where two runs part, in each: a fork's cursor, or else the turn of their first real difference. */
-function partingOf(base: Run, other: Run): [inBase: number | undefined, inOther: number | undefined] {
+function partingOf(
+  base: Run,
+  other: Run,
+  rules: MatchRules,
+): [inBase: number | undefined, inOther: number | undefined] {
   const { mode, parent } = other.manifest
   if (mode === "fork" && parent?.runId === base.manifest.id) {
     const live = linksOf(other.events).turns.find(({ request }) => request.data.served?.from === "live")
     const edited = eventsOf(other.events, "fork.live").find(({ data }) => data.edits.length > 0)
     if (live) return [parent.seq, (edited ?? live.request).seq]
   }
-  const pairs = lineUp(base, other, rulesOf(base))
+  const pairs = lineUp(base, other, rules)
   const first = pairs.findIndex(({ status }) => status !== "same")
   const rest = first < 0 ? [] : pairs.slice(first)
   return [rest.find(({ a }) => a)?.a?.seq, rest.find(({ b }) => b)?.b?.seq]
@@ -97,7 +100,7 @@ function sideBySideOf(subject: Subject): SideBySide | undefined {
   const groups = families.flat().length === runsWithParents(subject).length ? families : [[...subject.runs]]
   const columns = groups.flatMap(([base, ...others]): Column[] => {
     if (!base || others.length === 0) return []
-    const partings = others.map((other) => partingOf(base, other))
+    const partings = others.map((other) => partingOf(base, other, rulesOf(subject, base)))
     const inBase = partings.flatMap(([seq]) => seq ?? []).sort((a, b) => a - b)[0]
     return [
       { runId: base.manifest.id, partsAt: inBase },

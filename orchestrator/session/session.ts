@@ -50,6 +50,9 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const workers = yield* Effect.forEach(layers, (layer) =>
     Effect.map(superviseWorker(layer.name, crew), (worker) => ({ layer, worker })),
   )
+  // The scope alone would wait for each to exit before it ended the next.
+  const everyWorker = [writer, ...workers.map(({ worker }) => worker)]
+  yield* Effect.addFinalizer(() => Effect.promise(() => Promise.all(everyWorker.map((worker) => worker.kill()))))
 
   const routes = new Routes(
     plan.remote?.port ?? socket?.port ?? (yield* attempt(freePort)),

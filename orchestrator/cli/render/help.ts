@@ -1,5 +1,5 @@
 // A command's help, wrapped to the terminal.
-import type { HelpDoc } from "effect/cli"
+import type * as HelpDoc from "effect/cli/HelpDoc"
 import * as Option from "effect/Option"
 import { bold, cyan, type Text } from "./text.ts"
 

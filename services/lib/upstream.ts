@@ -66,6 +66,8 @@ export async function openUpstream(baseUrl: string): Promise<Upstream> {
         path: prefix + path,
         ...(roots && { secureContext: roots() }),
       })
+      // An agent's `noDelay` does not reach a TLS socket, which would then hold the end of a body back for 40 ms.
+      request.setNoDelay(true)
       for (let index = 0; index < rawHeaders.length; index += 2) {
         request.appendHeader(rawHeaders[index] ?? "", rawHeaders[index + 1] ?? "")
       }

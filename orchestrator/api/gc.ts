@@ -1,4 +1,3 @@
-import { lstatSync, readdirSync } from "node:fs"
 import { basename, join } from "node:path"
 import { mayBeLive } from "../../services/lib/run-lock.ts"
 import { misuse } from "../../spec/errors.ts"
@@ -6,6 +5,7 @@ import { involves, listComparisons, removeComparison } from "../store/comparison
 import { forgetPages } from "../store/pages.ts"
 import type { Project } from "../store/project.ts"
 import { type StoredRun, scanRuns } from "../store/runs.ts"
+import { filesIn } from "../store/sizes.ts"
 import { removeRun } from "../store/swap.ts"
 import { type Candidate, type Retention, runsToKeep, totalOf } from "../upkeep/retention.ts"
 
@@ -24,15 +24,6 @@ export interface GcResult {
   readonly spared: readonly { readonly runId: string; readonly reason: "live" | "parent" | "unreadable" }[]
   readonly freedBytes: number
   readonly keptBytes: number
-}
-
-function filesIn(dir: string): [identity: string, bytes: number][] {
-  return readdirSync(dir, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(dir, entry.name)
-    if (entry.isDirectory()) return entry.name === "lock" ? [] : filesIn(path)
-    const stats = lstatSync(path, { throwIfNoEntry: false })
-    return stats ? [[`${stats.dev} ${stats.ino}`, stats.size]] : []
-  })
 }
 
 const candidate = ({ dir, manifest }: StoredRun): Candidate => ({

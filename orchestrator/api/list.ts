@@ -1,11 +1,11 @@
-import { lstatSync, readdirSync } from "node:fs"
-import { basename, join } from "node:path"
+import { basename } from "node:path"
 import { messageOf } from "../../spec/errors.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { streamEvents } from "../../spec/reader.ts"
 import { type Tally, tally } from "../../spec/tally.ts"
 import type { Project } from "../store/project.ts"
 import { type RunState, type StoredRun, scanRuns, stateOf } from "../store/runs.ts"
+import { filesIn } from "../store/sizes.ts"
 
 export interface RunListing {
   readonly runId: string
@@ -20,12 +20,6 @@ export interface RunListing {
   readonly parent?: Manifest["parent"]
   readonly problem?: string
 }
-
-export const folderBytes = (dir: string): number =>
-  readdirSync(dir, { withFileTypes: true }).reduce((sum, entry) => {
-    const path = join(dir, entry.name)
-    return sum + (entry.isDirectory() ? folderBytes(path) : (lstatSync(path, { throwIfNoEntry: false })?.size ?? 0))
-  }, 0)
 
 /** A manifest has its totals only once the run is sealed. */
 const totalsOf = ({ dir, manifest }: StoredRun): Tally =>
@@ -43,7 +37,7 @@ function listing(run: StoredRun): RunListing {
     const { mode, startedAt, agent, parent } = run.manifest
     const { counts, firstPrompt, exitCode, problem } = totalsOf(run)
     const turns = counts?.["model.request"] ?? 0
-    const bytes = folderBytes(run.dir)
+    const bytes = filesIn(run.dir).reduce((sum, [, size]) => sum + size, 0)
     return {
       runId: basename(run.dir),
       status: stateOf(run),

@@ -31,7 +31,7 @@ const RUN_FILES = [
 ]
 
 /** An allow-list, so no name can lead out of the run, or give git a config or a hook to obey. */
-export const isRunFile = (path: string): boolean => RUN_FILES.some((shape) => shape.test(path))
+const isRunFile = (path: string): boolean => RUN_FILES.some((shape) => shape.test(path))
 
 /** The parent comes first, so that no run is installed before the one that it needs. */
 export const runsIn = ({ run, parent }: Pick<BundleHeader, "run" | "parent">): string[] =>

@@ -2,27 +2,27 @@
 import * as Schema from "effect/Schema"
 import { optional } from "effect/Schema"
 
-export const TextPart = Schema.Struct({
+const TextPart = Schema.Struct({
   type: Schema.Literal("text"),
   text: Schema.String,
   /** Added by the agent itself (a reminder, a notification), and not asked by anyone. */
   injected: optional(Schema.Boolean),
 })
-export const ImagePart = Schema.Struct({
+const ImagePart = Schema.Struct({
   type: Schema.Literal("image"),
   mediaType: optional(Schema.String),
   /** Base64. */
   data: optional(Schema.String),
   url: optional(Schema.String),
 })
-export const ReasoningPart = Schema.Struct({
+const ReasoningPart = Schema.Struct({
   type: Schema.Literal("reasoning"),
   text: Schema.String,
   signature: optional(Schema.String),
   encrypted: optional(Schema.String),
 })
 /** A block that the dialect does not know, as it was on the wire. */
-export const OtherPart = Schema.Struct({ type: Schema.Literal("other"), raw: Schema.Unknown })
+const OtherPart = Schema.Struct({ type: Schema.Literal("other"), raw: Schema.Unknown })
 
 export const Content = Schema.Union([TextPart, ImagePart, ReasoningPart, OtherPart])
 export type Content = typeof Content.Type

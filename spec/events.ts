@@ -18,7 +18,7 @@ import { OutputEvent } from "./output-events.ts"
 
 const Headers = Schema.Record(Text, Text)
 const Count = Int.check(Schema.isGreaterThanOrEqualTo(0))
-export const ObjectId = Text.check(Schema.isPattern(/^[0-9a-f]{40}$/))
+const ObjectId = Text.check(Schema.isPattern(/^[0-9a-f]{40}$/))
 export const Sha256 = Text.check(Schema.isPattern(/^[0-9a-f]{64}$/))
 
 /** One new segment of text, or `[request id, first, count]`: a run of the segments of an earlier request. */
@@ -200,3 +200,6 @@ export const isEvent = <Type extends EventType>(event: TraceEvent, ...types: Typ
 
 export const eventsOf = <Type extends EventType>(events: readonly TraceEvent[], ...types: Type[]): EventOf<Type>[] =>
   events.filter((event) => isEvent(event, ...types))
+
+export const lastSeq = (events: readonly TraceEvent[]): number =>
+  events.reduce((most, { seq }) => Math.max(most, seq), 0)

@@ -51,7 +51,7 @@ export function readManifest(dir: string): Manifest {
   return value
 }
 
-export const readBlob = (dir: string, ref: BlobRef): unknown =>
+const readBlob = (dir: string, ref: BlobRef): unknown =>
   reading(dir, `blob ${ref.blob}`, () => {
     const json = gunzipSync(readPlainFile(blobPath(dir, ref.blob)), { maxOutputLength: LIMITS.payloadBytes })
     if (sha256(json) !== ref.blob) throw new Error("it has been altered")

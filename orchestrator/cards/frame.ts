@@ -1,9 +1,10 @@
 // What every card has: a heading, a legend, and the command that makes it again.
+import { shellWord } from "../../spec/plugin-kit/args.ts"
 import type { Colours } from "../viewer/palette.ts"
 import { box, element, SANS, type Style, stroke, text, widthOf, wrapped } from "./svg.ts"
 
-export const WIDTH = 960
-export const MARGIN = 40
+const WIDTH = 960
+const MARGIN = 40
 export const INNER = WIDTH - 2 * MARGIN
 
 export interface Look {
@@ -33,9 +34,6 @@ export interface Body {
   readonly height: number
   readonly svg: string
 }
-
-const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`
 
 /** Lines break before a flag where they can, so that it stays with its value. */
 function commandLinesOf(command: readonly string[], style: Style): string[] {

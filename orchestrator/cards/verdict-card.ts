@@ -2,10 +2,10 @@
 import { unique } from "../../spec/collections.ts"
 import { eventsOf } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
+import { promptTokens } from "../../spec/usage.ts"
 import { dollars } from "../cli/render/money.ts"
 import { count } from "../cli/render/units.ts"
 import type { Comparison, ModelScore, Trial } from "../compare/comparison.ts"
-import { inputTokens } from "../export/readable.ts"
 import type { Subject } from "../export/subject.ts"
 import { compact, elapsed } from "../viewer/figures.ts"
 import { overviewOf } from "../viewer/overview.ts"
@@ -70,7 +70,7 @@ function scoreRow(score: ModelScore, trials: readonly Trial[], isRepeated: boole
     text(COLUMNS.model, 17, note, { size: 12, fill: noteColour }, COLUMNS.verdict - 34),
     badge(COLUMNS.verdict, 0, 76, label, colour, 13),
     isRepeated && score.interval ? intervalBar(score.interval, score, colour, colours) : "",
-    figure(COLUMNS.tokens, compact(total(({ tokens }) => inputTokens(tokens) + tokens.output))),
+    figure(COLUMNS.tokens, compact(total(({ tokens }) => promptTokens(tokens) + tokens.output))),
     figure(COLUMNS.cost, dollars(score.cost)),
     figure(COLUMNS.wall, elapsed(total(({ wallMs }) => wallMs))),
   ].join("")

@@ -1,8 +1,9 @@
 // The forks that a comparison consists of. No I/O here.
-import type { Usage } from "../../spec/conversation.ts"
+
 import { sha256 } from "../../spec/integrity.ts"
 import { sortedJson } from "../../spec/json.ts"
 import type { Run } from "../../spec/reader.ts"
+import { sumOfUsage } from "../../spec/usage.ts"
 import type { ForkOptions } from "../api/fork.ts"
 import type { ForkPoint } from "../fork/cursor.ts"
 import type { ForkLimits } from "../fork/limits.ts"
@@ -62,17 +63,9 @@ export function planDigest(jobs: readonly Job[], options: ForkOptions): string {
 
 export function totalEffort(efforts: readonly Effort[]): Effort {
   const sum = (pick: (effort: Effort) => number): number => efforts.reduce((total, effort) => total + pick(effort), 0)
-  const tokens = (kind: keyof Usage): number => sum((effort) => effort.tokens[kind])
   return {
     turns: sum(({ turns }) => turns),
-    tokens: {
-      input: tokens("input"),
-      output: tokens("output"),
-      cacheRead: tokens("cacheRead"),
-      cacheWrite: tokens("cacheWrite"),
-      cacheWrite1h: tokens("cacheWrite1h"),
-      reasoning: tokens("reasoning"),
-    },
+    tokens: sumOfUsage(efforts.map(({ tokens }) => tokens)),
     cost: sumOfCosts(efforts.map(({ cost }) => cost)),
     wallMs: sum(({ wallMs }) => wallMs),
     editedTests: [...new Set(efforts.flatMap(({ editedTests }) => editedTests))],

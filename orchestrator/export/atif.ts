@@ -1,12 +1,14 @@
 // Harbor's Agent Trajectory Interchange Format, version 1.7. Its validator refuses any field that it does not define.
+
 import { groupBy, unlessEmpty } from "../../spec/collections.ts"
 import { isObject, type JsonObject } from "../../spec/json.ts"
 import { partsOfType } from "../../spec/parts.ts"
+import { promptTokens, sumOfUsage } from "../../spec/usage.ts"
 import { exchangeCost, sumOfCosts } from "../projections/cost.ts"
-import { hasFailed, type ModelExchange } from "../projections/exchanges.ts"
+import { hasFailed, type ModelExchange, modelOf } from "../projections/exchanges.ts"
 import { linksOf, type ToolCall } from "../projections/links.ts"
 import { type Thread, threadsOf } from "../projections/threads.ts"
-import { inputTokens, modelOf, partsAsText } from "./readable.ts"
+import { partsAsText } from "./readable.ts"
 import type { Subject } from "./subject.ts"
 
 /** Some providers give a call no id. */
@@ -58,7 +60,7 @@ function agentStep(subject: Subject, turn: ModelExchange, started: ReadonlyMap<u
     tool_calls: unlessEmpty(calls),
     observation: unlessEmpty(results) && { results },
     metrics: usage && {
-      prompt_tokens: inputTokens(usage),
+      prompt_tokens: promptTokens(usage),
       completion_tokens: usage.output,
       cached_tokens: usage.cacheRead,
       cost_usd: exchangeCost(subject.run, turn, subject.prices) ?? undefined,
@@ -70,12 +72,11 @@ function agentStep(subject: Subject, turn: ModelExchange, started: ReadonlyMap<u
 }
 
 function finalMetrics({ run, prices }: Subject, turns: readonly ModelExchange[]): JsonObject {
-  const usages = turns.flatMap(({ response }) => response?.data.usage ?? [])
-  const total = (amounts: readonly number[]): number => amounts.reduce((sum, amount) => sum + amount, 0)
+  const usage = sumOfUsage(turns.flatMap(({ response }) => response?.data.usage ?? []))
   return {
-    total_prompt_tokens: total(usages.map(inputTokens)),
-    total_completion_tokens: total(usages.map(({ output }) => output)),
-    total_cached_tokens: total(usages.map(({ cacheRead = 0 }) => cacheRead)),
+    total_prompt_tokens: promptTokens(usage),
+    total_completion_tokens: usage.output,
+    total_cached_tokens: usage.cacheRead,
     total_cost_usd: sumOfCosts(turns.map((turn) => exchangeCost(run, turn, prices))) ?? undefined,
   }
 }

@@ -3,11 +3,12 @@ import { isEvent, type TraceEvent } from "../../spec/events.ts"
 import { promptOf, textOf } from "../../spec/parts.ts"
 import { dollars } from "../cli/render/money.ts"
 import { commandLineOf } from "../projections/commands.ts"
+import { modelOf } from "../projections/exchanges.ts"
 import { type Links, linksOf, type ToolCall } from "../projections/links.ts"
 import { threadsByEvent } from "../projections/threads.ts"
 import { elapsed } from "../viewer/figures.ts"
 import { overviewOf } from "../viewer/overview.ts"
-import { modelOf, partsAsText, readable } from "./readable.ts"
+import { partsAsText, readable } from "./readable.ts"
 import type { Subject } from "./subject.ts"
 
 const escaped = (text: string): string =>

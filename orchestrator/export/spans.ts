@@ -4,11 +4,12 @@ import type { TraceEvent } from "../../spec/events.ts"
 import { asNumber, type JsonObject } from "../../spec/json.ts"
 import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
+import { promptTokens } from "../../spec/usage.ts"
 import { exchangeCost, pricedCall } from "../projections/cost.ts"
-import { exchangesOf, hasFailed, isModelExchange, type ModelExchange } from "../projections/exchanges.ts"
+import { exchangesOf, hasFailed, isModelExchange, type ModelExchange, modelOf } from "../projections/exchanges.ts"
 import { linksOf, type ToolCall } from "../projections/links.ts"
 import { threadsByEvent, threadsOf } from "../projections/threads.ts"
-import { inputTokens, modelOf, partsAsText } from "./readable.ts"
+import { partsAsText } from "./readable.ts"
 import type { Subject } from "./subject.ts"
 
 export interface Span {
@@ -111,7 +112,7 @@ function modelSpan({ run, prices }: Subject, exchange: ModelExchange, parent: st
       "gen_ai.response.id": responseId,
       "gen_ai.response.model": model,
       "gen_ai.response.finish_reasons": response && [finish],
-      "gen_ai.usage.input_tokens": usage && inputTokens(usage),
+      "gen_ai.usage.input_tokens": usage && promptTokens(usage),
       "gen_ai.usage.output_tokens": usage?.output,
       "gen_ai.usage.cache_read.input_tokens": usage?.cacheRead,
       "gen_ai.usage.cache_creation.input_tokens": usage?.cacheWrite,

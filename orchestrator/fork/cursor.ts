@@ -1,10 +1,11 @@
 // Where a fork leaves its recording, and what it changes there. No I/O here.
+
 import { misuse, OrcaError } from "../../spec/errors.ts"
-import { eventsOf, isEvent, type TraceEvent } from "../../spec/events.ts"
+import { eventsOf, isEvent, lastSeq, type TraceEvent } from "../../spec/events.ts"
 import type { ForkEdit } from "../../spec/fork.ts"
 import type { Run } from "../../spec/reader.ts"
-import { causeOf, type ModelExchange } from "../projections/exchanges.ts"
-import { type Checkpoint, checkpointsOf, turnsOf } from "../projections/snapshots.ts"
+import { causeOf, type ModelExchange, turnsOf } from "../projections/exchanges.ts"
+import { type Checkpoint, checkpointsOf } from "../projections/snapshots.ts"
 
 export interface EditOptions {
   /** A user message to add at the cursor. */
@@ -26,8 +27,8 @@ export interface ForkPoint {
 }
 
 /** The checkpoint at `seq`, or the nearest before it. Nothing has happened before the first, so that one will do. */
-export function checkpointFor(run: Run, seq = 0): Checkpoint {
-  const last = run.events.reduce((highest, event) => Math.max(highest, event.seq), 0)
+function checkpointFor(run: Run, seq = 0): Checkpoint {
+  const last = lastSeq(run.events)
   if (!Number.isInteger(seq) || seq < 0 || seq > last)
     throw misuse(`${run.manifest.id} has no event ${seq}. \`orca checkpoints\` lists where it can be forked.`)
   const checkpoints = checkpointsOf(run)

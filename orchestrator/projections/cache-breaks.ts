@@ -7,7 +7,7 @@ import type { Run } from "../../spec/reader.ts"
 import { compactionsOf } from "./compactions.ts"
 import { type ModelExchange, noveltyOf } from "./exchanges.ts"
 import type { Difference } from "./grade.ts"
-import { textDiff } from "./run-diff.ts"
+import { textDiff } from "./text-diff.ts"
 import { oneLine } from "./wording.ts"
 
 export interface CacheBreak {

@@ -71,6 +71,15 @@ export const exchangesOf = perObject((events: readonly TraceEvent[]): readonly E
   return exchanges
 })
 
+/** The model exchanges, less the calls that the agent made for itself. */
+export const turnsOf = (events: readonly TraceEvent[]): ModelExchange[] =>
+  exchangesOf(events)
+    .filter(isModelExchange)
+    .filter(({ request }) => !request.data.housekeeping)
+
+/** The model that answered, which in a fork is not the one that the agent asked for. */
+export const modelOf = ({ request: { data } }: ModelExchange): string => data.served?.by?.model ?? data.model
+
 export const noveltyOf = ({ request: { data }, stated, results }: ModelExchange): Novelty => ({
   model: data.model,
   system: stated.system.data.system ?? [],

@@ -1,4 +1,5 @@
 // What a person would want to be told about a run before reading it.
+
 import { groupBy, someOf } from "../../spec/collections.ts"
 import { eventsOf } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
@@ -6,7 +7,7 @@ import { blamesOf, type Change } from "./blame.ts"
 import { compactionsOf } from "./compactions.ts"
 import { linksOf } from "./links.ts"
 import { REACH } from "./reach.ts"
-import { type CommandRun, commandRunsOf, isTestFile } from "./tests.ts"
+import { type CommandRun, commandRunsOf, isTestFile, testsLeftFailing } from "./tests.ts"
 import { oneLine } from "./wording.ts"
 
 export interface Finding {
@@ -29,8 +30,8 @@ const FAILURES_IN_A_ROW = 3
 const quoted = (line: string): string => `\`${oneLine(line, 60)}\``
 
 function failingTests({ events, manifest }: Run): Finding[] {
-  const last = commandRunsOf(events).findLast(({ isTest }) => isTest)
-  if (!last?.failed || manifest.exitCode !== 0) return []
+  const last = testsLeftFailing(events)
+  if (!last || manifest.exitCode !== 0) return []
   const message = `The last test command, ${quoted(last.line)}, failed, and the agent exited 0 anyway.`
   return [{ kind: "tests-failing", seq: last.end.seq, message }]
 }

@@ -7,9 +7,8 @@ import type { Verdict } from "../compare/comparison.ts"
 import { failureText } from "../fork/limits.ts"
 import type { Prices } from "../models/prices.ts"
 import { runCost, wasLive } from "./cost.ts"
-import { exchangesOf, hasFailed, isModelExchange, type ModelExchange } from "./exchanges.ts"
+import { exchangesOf, hasFailed, isModelExchange, type ModelExchange, turnsOf } from "./exchanges.ts"
 import { editedTests } from "./findings.ts"
-import { turnsOf } from "./snapshots.ts"
 import { totalUsage } from "./summary.ts"
 
 const LONGEST_REASON = 400

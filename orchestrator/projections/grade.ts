@@ -1,5 +1,5 @@
 // Compares a request with its twin in another run.
-import { diffText } from "../../services/lib/line-diff.ts"
+
 import { perObject, sortedJson } from "../../spec/json.ts"
 import { slotsOf } from "../../spec/matching/question.ts"
 import { pathRenames, Renames } from "../../spec/matching/renames.ts"
@@ -8,8 +8,7 @@ import { PLACEHOLDER, placeholder, sameButForSecrets } from "../../spec/placehol
 import type { Run } from "../../spec/reader.ts"
 import { RequestBodies } from "../../spec/wire/bodies.ts"
 import { type Exchange, isModelExchange, type ModelExchange, noveltyOf } from "./exchanges.ts"
-
-const LONGEST_DIFF = 20_000
+import { textDiff } from "./text-diff.ts"
 
 export interface Difference {
   /** Such as "the system prompt" or "the result of Bash". */
@@ -67,9 +66,7 @@ export class Grader {
     if (recorded === live) return []
     const before = untagged(maskVolatile(recorded, this.rules))
     const after = untagged(maskVolatile(this.#renames.toRecorded(live), this.rules))
-    if (sameButForSecrets(before, after)) return []
-    const diff = diffText(`${before}\n`, `${after}\n`)?.diff ?? "The two are too unlike to compare line by line.\n"
-    return [{ what, diff: diff.slice(0, LONGEST_DIFF).toWellFormed() }]
+    return sameButForSecrets(before, after) ? [] : [{ what, diff: textDiff(before, after) }]
   }
 
   #differences(recorded: ModelExchange, live: ModelExchange): Difference[] {

@@ -1,4 +1,5 @@
 // The changes that a person made to the files during a session, and when a replay has to make them again.
+import { pushTo } from "../../spec/collections.ts"
 import type { Run } from "../../spec/reader.ts"
 import { blamesOf } from "./blame.ts"
 import type { Cue } from "./cues.ts"
@@ -15,11 +16,6 @@ export interface HandEdits {
   readonly beforeCue: ReadonlyMap<Cue | undefined, readonly HandEdit[]>
   /** Made while the agent worked: by the id of the request whose answer has to wait for them. */
   readonly duringTurn: ReadonlyMap<string, readonly HandEdit[]>
-}
-
-function add<Key>(edits: Map<Key, HandEdit[]>, key: Key, edit: HandEdit): void {
-  edits.set(key, edits.get(key) ?? [])
-  edits.get(key)?.push(edit)
 }
 
 /**
@@ -40,8 +36,8 @@ export function handEditsOf(run: Run, turns: readonly ModelExchange[], cues: rea
     while (hasSeen(turns[next], after.clock)) next++
     const [last, turn] = [turns[next - 1], turns[next]]
     const edit = { path: change.data.path, tree: after.data.tree }
-    if (!turn || cueOf.has(turn)) add(beforeCue, turn && cueOf.get(turn), edit)
-    else if (last && suspects.length === 0) add(duringTurn, last.request.id, edit)
+    if (!turn || cueOf.has(turn)) pushTo(beforeCue, turn && cueOf.get(turn), edit)
+    else if (last && suspects.length === 0) pushTo(duringTurn, last.request.id, edit)
   }
   return { beforeCue, duringTurn }
 }

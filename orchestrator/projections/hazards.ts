@@ -24,7 +24,7 @@ function pathsWritten({ data }: ToolCall): string[] {
   const patched = textsIn(data.input).flatMap(patchedFiles)
   const fields = WRITING_TOOL.test(data.name) ? Object.entries(asObject(data.input)) : []
   const named = fields.flatMap(([name, value]) => (PATH_FIELD.test(name) ? (asString(value) ?? []) : []))
-  return [...named, ...(commandLineOf({ data } as ToolCall) ? [] : patched)]
+  return [...named, ...(commandLineOf({ data }) ? [] : patched)]
 }
 
 const writtenOutside = (call: ToolCall, { root, cwd }: Run["manifest"]["place"]): string[] =>

@@ -1,11 +1,12 @@
 // The joins that the explaining projections share, worked out once for a list of events.
+
 import { groupBy } from "../../spec/collections.ts"
 import type { Content, Message } from "../../spec/conversation.ts"
 import { type EventOf, eventsOf, type TraceEvent } from "../../spec/events.ts"
 import { asObject, asString, parseJson, perObject } from "../../spec/json.ts"
 import { partsOfType, promptOf } from "../../spec/parts.ts"
 import { commandsOf, type ShellCommand } from "./commands.ts"
-import { causeOf, exchangesOf, isModelExchange, type ModelExchange } from "./exchanges.ts"
+import { causeOf, type ModelExchange, turnsOf } from "./exchanges.ts"
 
 export type ToolCall = EventOf<"tool.call">
 
@@ -25,9 +26,7 @@ export interface Links {
 
 /** Remembered for as long as the list lives, so a run that has grown needs a new list. */
 export const linksOf = perObject((events: readonly TraceEvent[]): Links => {
-  const turns = exchangesOf(events)
-    .filter(isModelExchange)
-    .filter(({ request }) => !request.data.housekeeping)
+  const turns = turnsOf(events)
   const turnOf = new Map<string, ModelExchange>()
   for (const turn of turns) {
     for (const event of [turn.request, turn.response, ...turn.calls, ...turn.results]) {

@@ -1,14 +1,14 @@
 // How two runs differ: in how they were set up, where they part, and in the calls that they made.
-import { diffText } from "../../services/lib/line-diff.ts"
+
 import { sortedJson } from "../../spec/json.ts"
 import { slotsOf } from "../../spec/matching/question.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
 import type { Run } from "../../spec/reader.ts"
-import { pricedCall } from "./cost.ts"
-import { hasFailed, noveltyOf } from "./exchanges.ts"
+import { hasFailed, modelOf, noveltyOf } from "./exchanges.ts"
 import type { Difference } from "./grade.ts"
 import { normaliserOf, type Step, type StepPair } from "./line-up.ts"
 import { linksOf } from "./links.ts"
+import { textDiff } from "./text-diff.ts"
 
 export interface FirstDifference extends Difference {
   /** Null for a run that has no such step. */
@@ -16,20 +16,8 @@ export interface FirstDifference extends Difference {
   readonly b: Step | null
 }
 
-const LONGEST_DIFF = 20_000
-
-export const textDiff = (before: string, after: string): string =>
-  (
-    diffText(before && `${before}\n`, after && `${after}\n`)?.diff ??
-    "The two are too unlike to compare line by line.\n"
-  )
-    .slice(0, LONGEST_DIFF)
-    .toWellFormed()
-
 /** The models that really answered, which in a fork are not those that the agent asked for. */
-export const modelsOf = (run: Run): string[] => [
-  ...new Set(linksOf(run.events).turns.map((turn) => pricedCall(run, turn).model)),
-]
+export const modelsOf = (run: Run): string[] => [...new Set(linksOf(run.events).turns.map(modelOf))]
 
 function setupOf(run: Run, rules: MatchRules): Map<string, string> {
   const first = linksOf(run.events).turns.find((turn) => !hasFailed(turn))

@@ -1,4 +1,5 @@
 // Reads a command line well enough to tell what it may touch. It is never run, so a misreading costs only a guess.
+import { shellWord } from "../../spec/plugin-kit/args.ts"
 
 export interface SimpleCommand {
   /** The program, without its folder and without wrappers such as `sudo`. */
@@ -68,7 +69,4 @@ export const changesNothing = (line: string): boolean =>
   simpleCommands(line).every((command) => onlyReads(command) && command.outputs.length === 0)
 
 /** A path as one word for a POSIX shell, which no command takes for a flag. */
-export function pathArgument(path: string): string {
-  const word = path.replace(/^-/, "./-")
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
-}
+export const pathArgument = (path: string): string => shellWord(path.replace(/^-/, "./-"))

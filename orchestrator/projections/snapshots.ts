@@ -2,7 +2,7 @@ import { type EventOf, eventsOf, isEvent, type TraceEvent } from "../../spec/eve
 import { promptOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { commandsOf } from "./commands.ts"
-import { causeOf, exchangesOf, isModelExchange, type ModelExchange } from "./exchanges.ts"
+import { causeOf, type ModelExchange, turnsOf } from "./exchanges.ts"
 
 /** A point from which a run can be forked: a whole conversation, and the files as they then were. */
 export interface Checkpoint {
@@ -46,14 +46,9 @@ export const snapshotAt = (
 ): EventOf<"fs.snapshot"> | undefined =>
   eventsOf(events, "fs.snapshot").findLast((snapshot) => snapshot.data.reason === reason)
 
-export const whatRequestBrought = ({ request, results }: ModelExchange): string =>
+const whatRequestBrought = ({ request, results }: ModelExchange): string =>
   promptOf(request.data.added) ||
   (results.length > 0 ? `results of ${results.map(({ data }) => data.name ?? data.callId).join(", ")}` : "")
-
-export const turnsOf = (events: readonly TraceEvent[]): ModelExchange[] =>
-  exchangesOf(events)
-    .filter(isModelExchange)
-    .filter(({ request }) => !request.data.housekeeping)
 
 export function checkpointsOf({ events, manifest }: Run): Checkpoint[] {
   const snapshots = settledSnapshots(events)

@@ -1,6 +1,7 @@
 // Where `replay --to SEQ` stops: at the first command or model answer that comes after that event.
+
 import { misuse } from "../../spec/errors.ts"
-import { isEvent, type TraceEvent } from "../../spec/events.ts"
+import { isEvent, lastSeq, type TraceEvent } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
 import { commandsOf } from "./commands.ts"
 import { causeOf } from "./exchanges.ts"
@@ -15,7 +16,7 @@ export interface StopPoint {
 
 /** Undefined when nothing that a replay repeats comes after the event. */
 export function stopPoint(run: Run, seq: number): StopPoint | undefined {
-  const last = run.events.reduce((most, event) => Math.max(most, event.seq), 0)
+  const last = lastSeq(run.events)
   if (!Number.isInteger(seq) || seq < 0 || seq > last)
     throw misuse(`--to takes the seq of an event, from 0 to ${last}. \`orca show\` lists them.`)
   const later = playableExchanges(run.events).filter(

@@ -1,6 +1,7 @@
 import type { Usage } from "../../spec/conversation.ts"
 import { eventsOf, type TraceEvent } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
+import { sumOfUsage } from "../../spec/usage.ts"
 import { commandLineOf, commandsOf, unseenCommands } from "./commands.ts"
 import { exchangesOf, hasFailed, isModelExchange } from "./exchanges.ts"
 import { OUTPUT_ONLY, outputEventsOf } from "./output.ts"
@@ -17,12 +18,8 @@ export interface RunSummary {
 }
 
 export function totalUsage(events: readonly TraceEvent[]): Required<Usage> {
-  const total = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cacheWrite1h: 0, reasoning: 0 }
-  const responses = eventsOf(events, "model.response").map(({ data }) => data)
-  for (const data of [...responses, ...outputEventsOf(events, "usage")]) {
-    for (const key of Object.keys(total) as (keyof Usage)[]) total[key] += data.usage?.[key] ?? 0
-  }
-  return total
+  const counted = [...eventsOf(events, "model.response").map(({ data }) => data), ...outputEventsOf(events, "usage")]
+  return sumOfUsage(counted.flatMap(({ usage }) => usage ?? []))
 }
 
 function captureWarnings({ events, manifest }: Run): string[] {

@@ -76,3 +76,9 @@ export const commandRunsOf = perObject((events: readonly TraceEvent[]): CommandR
     })
   return [...seen, ...told].sort((a, b) => a.end.clock - b.end.clock)
 })
+
+/** The last run of the tests, if it failed. */
+export function testsLeftFailing(events: readonly TraceEvent[]): CommandRun | undefined {
+  const last = commandRunsOf(events).findLast(({ isTest }) => isTest)
+  return last?.failed ? last : undefined
+}

@@ -5,6 +5,7 @@ import { type EventData, type EventType, isEvent, type TraceEvent } from "../../
 import { asObject, asString } from "../../spec/json.ts"
 import { promptOf, textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
+import { promptTokens } from "../../spec/usage.ts"
 import { commandLineOf } from "./commands.ts"
 import { causeOf } from "./exchanges.ts"
 import { linksOf, outputOf, textsIn } from "./links.ts"
@@ -48,7 +49,7 @@ const MAIN_INPUTS = [
 ]
 
 const tokens = (usage: Usage | undefined): string | undefined =>
-  usage && `${usage.input + (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0)} in, ${usage.output} out`
+  usage && `${promptTokens(usage)} in, ${usage.output} out`
 
 const mainInput = (input: unknown): string =>
   asString(input) ??

@@ -1,15 +1,17 @@
 // What heads a run's page, transcript and cards.
-import { eventsOf, type TraceEvent } from "../../spec/events.ts"
+
+import { eventsOf } from "../../spec/events.ts"
 import { promptOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
-import { inputTokens, modelOf, readable } from "../export/readable.ts"
+import { promptTokens } from "../../spec/usage.ts"
+import { readable } from "../export/readable.ts"
 import type { Prices } from "../models/prices.ts"
 import { runCost } from "../projections/cost.ts"
-import { hasFailed } from "../projections/exchanges.ts"
+import { hasFailed, modelOf } from "../projections/exchanges.ts"
 import { type Finding, findingsOf } from "../projections/findings.ts"
 import { linksOf } from "../projections/links.ts"
 import { summarise } from "../projections/summary.ts"
-import { commandRunsOf } from "../projections/tests.ts"
+import { testsLeftFailing } from "../projections/tests.ts"
 import { oneLine } from "../projections/wording.ts"
 import { stateOf } from "../store/runs.ts"
 import type { Notice, RunView, Verdict } from "./model.ts"
@@ -18,17 +20,12 @@ export type Overview = Omit<RunView, "role" | "rows" | "usage" | "subAgents" | "
 
 const GRAVE: readonly Finding["kind"][] = ["tests-failing", "repeated-failure"]
 
-const failingTests = ({ events }: Run): TraceEvent | undefined => {
-  const last = commandRunsOf(events).findLast(({ isTest }) => isTest)
-  return last?.failed ? last.end : undefined
-}
-
 /** The event that best shows what went wrong, if anything did. */
 export function failureOf(run: Run): number | undefined {
   const lastTurn = linksOf(run.events).turns.at(-1)
   const refused = lastTurn && hasFailed(lastTurn) ? lastTurn.response : undefined
   const finding = findingsOf(run).find(({ kind }) => kind !== "gap" && kind !== "compacted")
-  return (failingTests(run) ?? refused ?? finding)?.seq
+  return (testsLeftFailing(run.events)?.end ?? refused ?? finding)?.seq
 }
 
 function outcomeOf(run: Run): Verdict {
@@ -42,7 +39,9 @@ function outcomeOf(run: Run): Verdict {
       ? { label: "verify passed", tone: "good" }
       : { label: "verify failed", tone: "bad" }
   if (exitCode) return { label: `exit ${exitCode}`, tone: "bad" }
-  return failingTests(run) ? { label: "exit 0, tests failing", tone: "bad" } : { label: "exit 0", tone: "good" }
+  return testsLeftFailing(run.events)
+    ? { label: "exit 0, tests failing", tone: "bad" }
+    : { label: "exit 0", tone: "good" }
 }
 
 export function overviewOf(run: Run, prices: Prices): Overview {
@@ -66,7 +65,7 @@ export function overviewOf(run: Run, prices: Prices): Overview {
     turns: summary.turns,
     toolCalls: summary.toolCalls,
     filesChanged: summary.filesChanged,
-    tokens: { input: inputTokens(summary.tokens), cached: summary.tokens.cacheRead, output: summary.tokens.output },
+    tokens: { input: promptTokens(summary.tokens), cached: summary.tokens.cacheRead, output: summary.tokens.output },
     cost: runCost(run, prices),
     notices: [...findings, ...warnings],
   }

@@ -4,10 +4,10 @@ import { eventsOf } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
 import type { Run } from "../../spec/reader.ts"
+import { promptTokens } from "../../spec/usage.ts"
 import { count } from "../cli/render/units.ts"
 import type { Trial } from "../compare/comparison.ts"
 import type { Pieces } from "../export/formats.ts"
-import { inputTokens } from "../export/readable.ts"
 import { parentOf, runsWithParents, type Subject } from "../export/subject.ts"
 import { lineUp } from "../projections/line-up.ts"
 import { linksOf } from "../projections/links.ts"
@@ -16,7 +16,7 @@ import { pageWithData } from "./html.ts"
 import type { Column, Notice, PageModel, RunView, SideBySide, Tone } from "./model.ts"
 import { runViewOf } from "./run-view.ts"
 
-export const VERDICT_TONES: Readonly<Record<Trial["verdict"], Tone>> = { pass: "good", fail: "bad", error: "warn" }
+const VERDICT_TONES: Readonly<Record<Trial["verdict"], Tone>> = { pass: "good", fail: "bad", error: "warn" }
 
 const rulesOf = ({ rules }: Subject, { manifest }: Run): MatchRules => rules.get(manifest.agent.adapter) ?? {}
 
@@ -59,7 +59,7 @@ function asTrial(view: RunView, { verdict, reason, turns, tokens, cost, wallMs }
     ...view,
     outcome: { label: verdict, tone },
     turns,
-    tokens: { input: inputTokens(tokens), cached: tokens.cacheRead, output: tokens.output },
+    tokens: { input: promptTokens(tokens), cached: tokens.cacheRead, output: tokens.output },
     cost,
     durationMs: wallMs,
     notices: [...(reason ? [{ tone, message: reason }] : []), ...view.notices],
@@ -117,7 +117,7 @@ function sideBySideOf(subject: Subject): SideBySide | undefined {
   return { columns, summary: doPart ? `They part ${parting}.${check}` : "These runs take the same steps." }
 }
 
-export function pageModelOf(subject: Subject): PageModel {
+function pageModelOf(subject: Subject): PageModel {
   const sideBySide = sideBySideOf(subject)
   const isLoneReplay = subject.runs.length === 1 && subject.run.manifest.mode === "replay"
   return {

@@ -3,7 +3,8 @@ import { groupBy } from "../../spec/collections.ts"
 import { isEvent, type TraceEvent } from "../../spec/events.ts"
 import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
-import { inputTokens, readable } from "../export/readable.ts"
+import { promptTokens } from "../../spec/usage.ts"
+import { readable } from "../export/readable.ts"
 import type { Prices } from "../models/prices.ts"
 import { mainCause } from "../projections/chain.ts"
 import { exchangeCost } from "../projections/cost.ts"
@@ -54,7 +55,7 @@ function isRoutine(event: TraceEvent, other: TraceEvent | undefined): boolean {
 const saidIn = (event: TraceEvent, failed: boolean | undefined): string =>
   isEvent(event, "model.response") && !failed ? oneLine(textOf(event.data.content)) : ""
 
-export function rowsOf(run: Run, edges: readonly Edge[]): Row[] {
+function rowsOf(run: Run, edges: readonly Edge[]): Row[] {
   const describe = describerOf(run)
   const pairs = pairsIn(run.events)
   const causes = groupBy(edges, ({ to }) => to)
@@ -98,7 +99,7 @@ export function runViewOf(run: Run, prices: Prices, edges: readonly Edge[] = edg
     subAgents: threadsOf(run.events).flatMap(({ depth, name }) => (depth > 0 ? readable(name) : [])),
     usage: turns.map((turn) => ({
       seq: turn.request.seq,
-      context: turn.response?.data.usage ? inputTokens(turn.response.data.usage) : 0,
+      context: turn.response?.data.usage ? promptTokens(turn.response.data.usage) : 0,
       cost: exchangeCost(run, turn, prices),
     })),
     focus: failureOf(run) ?? turns[0]?.request.seq,

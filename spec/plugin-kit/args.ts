@@ -26,3 +26,6 @@ export function userCommand(
 }
 
 export const shellQuote = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`
+
+/** Quoted only where a POSIX shell needs it, for a command that people read. */
+export const shellWord = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : shellQuote(text))

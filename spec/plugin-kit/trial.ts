@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util"
 import type { Adapter, Environment, Launch, LaunchContext, Surroundings } from "../plugin.ts"
 
-export const NOWHERE = "/orca-contract"
+const NOWHERE = "/orca-contract"
 export const PROXY = "http://127.0.0.1:1/orca-contract"
 
 export interface Trial {

@@ -97,9 +97,6 @@ export interface Codec {
 export const dataFrame = (data: unknown): string => `data: ${JSON.stringify(data)}\n\n`
 export const namedFrame = (event: JsonObject): string => `event: ${event.type}\n${dataFrame(event)}`
 
-/** OpenAI and Google count cached tokens within the prompt's. */
-export const promptTokens = ({ input, cacheRead = 0, cacheWrite = 0 }: Usage): number => input + cacheRead + cacheWrite
-
 export const argumentsText = ({ input }: AgentCall): string =>
   typeof input === "string" ? input : JSON.stringify(input)
 

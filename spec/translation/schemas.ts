@@ -8,7 +8,7 @@ const NOT_AT_TOP = ["anyOf", "oneOf", "allOf", "enum", "const", "not"]
 /** Gemini's clients write these numbers as text. */
 const COUNTS = /^(min|max)(Items|Length|Properties)$/
 
-export const mapValues = (object: unknown, map: (value: unknown) => unknown): JsonObject =>
+const mapValues = (object: unknown, map: (value: unknown) => unknown): JsonObject =>
   Object.fromEntries(Object.entries(asObject(object)).map(([key, value]) => [key, map(value)]))
 
 /** Applies `change` to a schema and to every schema inside it, innermost first. */

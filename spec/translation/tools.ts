@@ -15,7 +15,7 @@ const FREEFORM_SCHEMA = {
 
 type Named = Pick<Tool, "name" | "namespace">
 
-function portableName({ name, namespace }: Named): string {
+export function portableName({ name, namespace }: Named): string {
   const full = !namespace || namespace === "functions" || namespace === name ? name : `${namespace}__${name}`
   if (NAME.test(full)) return full
   return `${full
@@ -61,10 +61,6 @@ export class Toolbox {
 
   get offered(): FunctionTool[] {
     return [...this.#tools.values()].map(({ offered }) => offered)
-  }
-
-  nameOf(named: Named): string {
-    return portableName(named)
   }
 
   toAgent({ name, input }: ToolCallPart, id: string): AgentCall {

@@ -1,4 +1,5 @@
 // Puts canonical messages into strictly alternating turns, with a result for every call.
+
 import type { Message, Part, ToolCallPart, ToolResultPart } from "../conversation.ts"
 import { sha256 } from "../integrity.ts"
 import { asObject } from "../json.ts"
@@ -16,7 +17,7 @@ import {
   type UserTurn,
 } from "./portable.ts"
 import { FOREIGN_REASONING, type Signer } from "./signatures.ts"
-import { asInputObject, type Toolbox } from "./tools.ts"
+import { asInputObject, portableName, type Toolbox } from "./tools.ts"
 
 /** Anthropic limits the alphabet, and OpenAI the length. */
 export const CALL_ID = /^[\w-]{1,40}$/
@@ -131,7 +132,7 @@ class TurnBuilder {
     // Hashed and not cut, since long ids often differ only at the end.
     const isUsable = CALL_ID.test(part.callId) && !this.#ids.has(part.callId)
     const id = isUsable ? part.callId : `call_${sha256(`${this.#ids.size} ${part.callId}`).slice(0, 24)}`
-    const call: Call = { type: "call", id, name: this.context.toolbox.nameOf(part), input: asInputObject(part.input) }
+    const call: Call = { type: "call", id, name: portableName(part), input: asInputObject(part.input) }
     const { parts } = this.#assistant()
     this.#ids.add(id)
     this.#open.push({ agentId: part.callId, call, position: parts.filter(({ type }) => type === "call").length })

@@ -56,7 +56,7 @@ export function readSaid(delta: JsonObject): { text: string; reasoning: string }
   return { text: joined("text"), reasoning: joined("reasoning") }
 }
 
-export interface StreamedCall {
+interface StreamedCall {
   readonly index: unknown
   readonly id: string | undefined
   readonly isCustom: boolean
@@ -68,7 +68,7 @@ const asSent = ({ id, isCustom, name, text }: StreamedCall): JsonObject =>
   isCustom ? { id, custom: { name, input: text } } : { id, function: { name, arguments: text } }
 
 /** Some hosts send no index, or the same one for every call, so a new id also begins a new call. */
-export function appendCall(calls: StreamedCall[], delta: JsonObject): void {
+function appendCall(calls: StreamedCall[], delta: JsonObject): void {
   const id = asString(delta.id) || undefined
   const piece = asObject(delta.function ?? delta.custom)
   let call = calls.findLast((known) => known.index === delta.index && (id === undefined || id === known.id))

@@ -67,13 +67,13 @@ function assembleStream(body: string): { response: JsonObject; complete: boolean
 }
 
 /** The response object, from a whole body or any beginning of one. */
-export function assemble(body: string): { response: JsonObject; complete: boolean } {
+function assemble(body: string): { response: JsonObject; complete: boolean } {
   if (isEventStream(body)) return assembleStream(body)
   const response = parseJson(body)
   return { response: asObject(response), complete: response !== undefined }
 }
 
-export function readAssembled(response: JsonObject, complete: boolean): ModelResponse {
+function readAssembled(response: JsonObject, complete: boolean): ModelResponse {
   const parts = asArray(response.output).map(asObject).filter(isFromModel).flatMap(readItem)
   return {
     id: asString(response.id),

@@ -1,6 +1,7 @@
 import { unlessEmpty } from "../../collections.ts"
 import type { StopReason, Usage } from "../../conversation.ts"
 import { asObject, type JsonObject } from "../../json.ts"
+import { promptTokens } from "../../usage.ts"
 import {
   type AgentCall,
   argumentsText,
@@ -8,7 +9,6 @@ import {
   type Encoder,
   type Failure,
   type Outcome,
-  promptTokens,
   type Reply,
 } from "../codec.ts"
 

@@ -1,14 +1,7 @@
 import type { StopReason, Usage } from "../../conversation.ts"
 import type { JsonObject } from "../../json.ts"
-import {
-  type AgentCall,
-  dataFrame,
-  type Encoder,
-  type Failure,
-  type Outcome,
-  promptTokens,
-  type Reply,
-} from "../codec.ts"
+import { promptTokens } from "../../usage.ts"
+import { type AgentCall, dataFrame, type Encoder, type Failure, type Outcome, type Reply } from "../codec.ts"
 import { asInputObject } from "../tools.ts"
 
 const FINISH_REASONS: Readonly<Record<StopReason, string>> = {

@@ -1,5 +1,6 @@
 import type { Usage } from "../../conversation.ts"
 import type { JsonObject } from "../../json.ts"
+import { promptTokens } from "../../usage.ts"
 import { errorBody } from "../chat/encode.ts"
 import {
   type AgentCall,
@@ -8,7 +9,6 @@ import {
   type Failure,
   namedFrame,
   type Outcome,
-  promptTokens,
   type Reply,
 } from "../codec.ts"
 

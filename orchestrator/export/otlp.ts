@@ -1,5 +1,4 @@
 // Spans in OTLP: JSON for a file, and protobuf for a collector, since some (Phoenix) take nothing else.
-import { once } from "node:events"
 import type { IncomingMessage } from "node:http"
 import { addAbortSignal } from "node:stream"
 import { buffer } from "node:stream/consumers"
@@ -111,7 +110,10 @@ export async function sendSpans(
       ])
       if (signal) addAbortSignal(signal, request)
       request.setTimeout(TIMEOUT_MS, () => request.destroy(new Error(`it was silent for ${TIMEOUT_MS / 1000} s.`)))
-      const [response] = (await once(request.end(body), "response")) as [IncomingMessage]
+      // Unlike `once`, this goes on listening for errors while the body is read.
+      const response = await new Promise<IncomingMessage>((resolve, reject) =>
+        request.on("response", resolve).on("error", reject).end(body),
+      )
       return refusalIn(response, await buffer(response))
     }
     const refusal = await post().catch(messageOf)

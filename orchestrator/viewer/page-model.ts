@@ -9,6 +9,7 @@ import { count } from "../cli/render/units.ts"
 import type { Trial } from "../compare/comparison.ts"
 import type { Pieces } from "../export/formats.ts"
 import { parentOf, runsWithParents, type Subject } from "../export/subject.ts"
+import { asFarAsRecorded } from "../projections/interruption.ts"
 import { lineUp } from "../projections/line-up.ts"
 import { linksOf } from "../projections/links.ts"
 import { replayFailures, replayReport } from "../projections/replay-report.ts"
@@ -32,7 +33,8 @@ const comparable = (run: Run): Run =>
   existsSync(runPaths(run.dir).fs) ? run : { ...run, events: run.events.filter(({ type }) => type !== "fs.snapshot") }
 
 function asReplay(view: RunView, run: Run, parent: Run, rules: MatchRules): RunView {
-  const report = replayReport(comparable(parent), comparable(run), rules)
+  const { recorded, live, notes } = asFarAsRecorded(comparable(parent), comparable(run))
+  const report = replayReport(recorded, live, rules)
   const twins = twinsIn(run, parent)
   const divergences = report.details.map(
     ({ kind, seq, message, diff, repeats }): Notice => ({
@@ -42,14 +44,15 @@ function asReplay(view: RunView, run: Run, parent: Run, rules: MatchRules): RunV
       diff,
     }),
   )
-  const [failure] = replayFailures(report, parent, run, false)
+  const [failure] = replayFailures(report, recorded, live, false)
   const outcome: RunView["outcome"] = failure
     ? { label: `replay failed: ${failure}`, tone: "bad" }
     : report.divergences > 0
       ? { label: `replayed with ${count(report.divergences, "divergence")}`, tone: "warn" }
       : { label: "replayed faithfully", tone: "good" }
   const focus = divergences.find(({ seq }) => seq !== undefined)?.seq ?? view.focus
-  return { ...view, outcome, focus, notices: [...divergences, ...view.notices] }
+  const caveats = notes.map((message): Notice => ({ tone: "warn", message }))
+  return { ...view, outcome, focus, notices: [...caveats, ...divergences, ...view.notices] }
 }
 
 /** A comparison counts the live part of a fork alone, and so does its page. */

@@ -2,7 +2,7 @@
 import { type EventOf, isEvent, type TraceEvent } from "../../spec/events.ts"
 import type { AgentActivity, Content, Driving } from "../../spec/plugin.ts"
 import { causeOf } from "../projections/exchanges.ts"
-import { outputOf } from "../projections/links.ts"
+import { outputOf } from "../projections/texts.ts"
 
 /** `seq` is the trace event that it came from. `conversation` is 0 for the agent, and counts up for sub-agents. */
 export type Activity = AgentActivity & { readonly seq: number; readonly conversation: number }

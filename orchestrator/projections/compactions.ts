@@ -4,7 +4,8 @@ import type { TraceEvent } from "../../spec/events.ts"
 import { asObject, perObject } from "../../spec/json.ts"
 import { partsOfType, textOf } from "../../spec/parts.ts"
 import type { ModelExchange } from "./exchanges.ts"
-import { linksOf, promptIn } from "./links.ts"
+import { linksOf } from "./links.ts"
+import { promptIn } from "./texts.ts"
 
 export interface Compaction {
   /** The last turn that had the whole conversation, and the first that had less. */

@@ -10,7 +10,7 @@ import { partsOfType } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { RequestBodies } from "../../spec/wire/bodies.ts"
 import type { ModelExchange } from "./exchanges.ts"
-import { outputOf } from "./links.ts"
+import { outputOf } from "./texts.ts"
 import { callSummary } from "./timeline.ts"
 import { oneLine } from "./wording.ts"
 

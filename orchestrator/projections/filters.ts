@@ -2,9 +2,10 @@
 import { isEvent, type TraceEvent } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
 import { blamesOf } from "./blame.ts"
-import { linksOf, textsIn } from "./links.ts"
+import { linksOf } from "./links.ts"
 import { callReach, lineReach, mentions, REACH } from "./reach.ts"
 import { commandRunsOf } from "./tests.ts"
+import { textsIn } from "./texts.ts"
 import { describerOf, type TimelineRow } from "./timeline.ts"
 import { joined } from "./wording.ts"
 

@@ -6,8 +6,9 @@ import { asObject, asString } from "../../spec/json.ts"
 import { PLACEHOLDER } from "../../spec/placeholder.ts"
 import type { Run } from "../../spec/reader.ts"
 import { commandLineOf, unseenCommands } from "./commands.ts"
-import { linksOf, type ToolCall, textsIn } from "./links.ts"
+import { linksOf, type ToolCall } from "./links.ts"
 import { patchedFiles } from "./reach.ts"
+import { textsIn } from "./texts.ts"
 
 export interface Hazard {
   readonly seq: number

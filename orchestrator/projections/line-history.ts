@@ -2,9 +2,9 @@
 import { pushTo } from "../../spec/collections.ts"
 import type { Blame, Suspect } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
-import { textsIn } from "./links.ts"
 import { REACH } from "./reach.ts"
 import { onlyReads, simpleCommands } from "./shell-words.ts"
+import { textsIn } from "./texts.ts"
 
 /** The number that a line had before these unified hunks, or undefined if they wrote it. Lines count from 1. */
 export function lineBefore(hunks: string, line: number): number | undefined {

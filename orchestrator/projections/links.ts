@@ -1,10 +1,8 @@
 // The joins that the explaining projections share, worked out once for a list of events.
 
 import { groupBy } from "../../spec/collections.ts"
-import type { Content, Message } from "../../spec/conversation.ts"
 import { type EventOf, eventsOf, type TraceEvent } from "../../spec/events.ts"
-import { asObject, asString, parseJson, perObject } from "../../spec/json.ts"
-import { partsOfType, promptOf } from "../../spec/parts.ts"
+import { perObject } from "../../spec/json.ts"
 import { commandsOf, type ShellCommand } from "./commands.ts"
 import { causeOf, type ModelExchange, turnsOf } from "./exchanges.ts"
 
@@ -50,30 +48,3 @@ export const linksOf = perObject((events: readonly TraceEvent[]): Links => {
     resultOfCall: new Map(results.map((result) => [causeOf(result), result])),
   }
 })
-
-/** Every text in a tool's input, however deep. */
-export const textsIn = (input: unknown): string[] =>
-  typeof input === "string" ? [input] : typeof input === "object" && input ? Object.values(input).flatMap(textsIn) : []
-
-const TAGGED_BLOCK = /^<([\w-]+)>[\s\S]*<\/[\w-]+>$/
-
-/** What a request asks, for people to read. Tagged blocks beside plain words are the agent's, even where no rule says so. */
-export function promptIn(added: readonly Message[]): string {
-  const plain = added.map(({ role, parts }) => ({
-    role,
-    parts: parts.filter((part) => part.type !== "text" || !TAGGED_BLOCK.test(part.text.trim())),
-  }))
-  return promptOf(plain) || promptOf(added)
-}
-
-const LINE_NUMBER = /^ *\d+[\t→]/gm
-const OUTPUT_HEADER = /^(?:Chunk ID|Script \w+|Exit code:)[\s\S]{0,200}?\bOutput:\s/
-
-/** A tool's result for people to read, without the line numbers, timings and ids that agents add. */
-export const outputOf = (content: readonly Content[]): string =>
-  partsOfType(content, "text")
-    .map(({ text }) => {
-      const wrapped = text.startsWith('{"chunk_id"') ? asString(asObject(parseJson(text)).output) : undefined
-      return wrapped ?? (/^ *\d+[\t→]/.test(text) ? text.replace(LINE_NUMBER, "") : text.replace(OUTPUT_HEADER, ""))
-    })
-    .join("\n")

@@ -2,8 +2,9 @@
 import { posix } from "node:path"
 import { asObject, asString } from "../../spec/json.ts"
 import { commandLineOf } from "./commands.ts"
-import { type ToolCall, textsIn } from "./links.ts"
+import type { ToolCall } from "./links.ts"
 import { changesNothing, onlyReads, type SimpleCommand, simpleCommands } from "./shell-words.ts"
+import { textsIn } from "./texts.ts"
 
 /** In rising order. `possible` is a program that could do anything; `covers` names a folder or pattern that fits. */
 export const REACH = { none: 0, possible: 1, covers: 2, names: 3 } as const

@@ -1,6 +1,6 @@
 import { eventsOf, type TraceEvent } from "../../spec/events.ts"
 import type { TapeCommand } from "../../spec/shell-tape.ts"
-import type { Asking } from "./cues.ts"
+import type { Asking } from "./askings.ts"
 import { causeOf } from "./exchanges.ts"
 
 /** A run's commands for the shim. Only those that it is to answer need their output. */

@@ -3,8 +3,9 @@ import type { TraceEvent } from "../../spec/events.ts"
 import { perObject } from "../../spec/json.ts"
 import { textOf } from "../../spec/parts.ts"
 import { commandLineOf } from "./commands.ts"
-import { linksOf, outputOf, type ToolCall } from "./links.ts"
+import { linksOf, type ToolCall } from "./links.ts"
 import { type SimpleCommand, simpleCommands } from "./shell-words.ts"
+import { outputOf } from "./texts.ts"
 
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__snapshots__|e2e)\//i
 const TEST_NAME =

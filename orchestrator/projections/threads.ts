@@ -7,7 +7,8 @@ import { blamesOf } from "./blame.ts"
 import { commandLineOf } from "./commands.ts"
 import { compactionsOf } from "./compactions.ts"
 import { causeOf, type ModelExchange } from "./exchanges.ts"
-import { linksOf, type ToolCall, textsIn } from "./links.ts"
+import { linksOf, type ToolCall } from "./links.ts"
+import { textsIn } from "./texts.ts"
 import { oneLine } from "./wording.ts"
 
 /** One conversation, through any compaction of it. */

@@ -1,6 +1,7 @@
 import type { Typing } from "../../spec/plugin.ts"
 import type { Run } from "../../spec/reader.ts"
-import { type Asking, askingsOf, type Cue, cuesOf, mainTurns } from "../projections/cues.ts"
+import { type Asking, askingsOf } from "../projections/askings.ts"
+import { type Cue, cuesOf, mainTurns } from "../projections/cues.ts"
 import type { ModelExchange } from "../projections/exchanges.ts"
 import { type HandEdits, handEditsOf } from "../projections/hand-edits.ts"
 import { linksOf } from "../projections/links.ts"

@@ -2,7 +2,8 @@
 // screen say when.
 import { setTimeout as sleep } from "node:timers/promises"
 import { KEYS } from "../../spec/plugin.ts"
-import { type Asking, askedAbout, type Cue, wasCutShort } from "../projections/cues.ts"
+import { type Asking, askedAbout } from "../projections/askings.ts"
+import { type Cue, wasCutShort } from "../projections/cues.ts"
 import type { ModelExchange } from "../projections/exchanges.ts"
 import type { HandEdit } from "../projections/hand-edits.ts"
 import { type Keyboard, TICK_MS } from "./keyboard.ts"

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest"
-import { askedAbout } from "./cues.ts"
+import { askedAbout } from "./askings.ts"
 
 const asking = (name, fate) => ({ names: [name], fate })
 

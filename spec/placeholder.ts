@@ -5,6 +5,9 @@ export const PLACEHOLDER = /\[REDACTED:[a-z0-9-]+:[0-9a-f]{8}\]/g
 
 export const hasPlaceholder = (text: string): boolean => text.includes("[REDACTED:")
 
+/** Each run tags its placeholders with a key of its own, so two runs' texts are compared without the tags. */
+export const untagged = (text: string): string => text.replace(PLACEHOLDER, placeholder("custom", "00000000"))
+
 /** Only these can stand for text with white space in it. Any other would match a longer, different question. */
 export const mayHoldSpaces = (rule: string | undefined): boolean =>
   rule === "phrase" || rule === "custom" || rule === "scrubbed"

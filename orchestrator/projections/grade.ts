@@ -4,9 +4,9 @@ import { perObject, sortedJson } from "../../spec/json.ts"
 import { slotsOf } from "../../spec/matching/question.ts"
 import { pathRenames, Renames } from "../../spec/matching/renames.ts"
 import { type MatchRules, maskVolatile } from "../../spec/matching/rules.ts"
-import { PLACEHOLDER, placeholder, sameButForSecrets } from "../../spec/placeholder.ts"
+import { sameButForSecrets, untagged } from "../../spec/placeholder.ts"
 import type { Run } from "../../spec/reader.ts"
-import { RequestBodies } from "../../spec/wire/bodies.ts"
+import { BodyComparer } from "./body-comparer.ts"
 import { type Exchange, isModelExchange, type ModelExchange, noveltyOf } from "./exchanges.ts"
 import { textDiff } from "./text-diff.ts"
 
@@ -20,9 +20,6 @@ export interface Grade {
   readonly grade: "exact" | "equivalent" | "divergence"
   readonly differences: readonly Difference[]
 }
-
-/** Each run tags its placeholders with a key of its own. */
-const untagged = (text: string): string => text.replace(PLACEHOLDER, placeholder("custom", "00000000"))
 
 const SETUP = {
   system: { what: "the system prompt", text: (exchange: ModelExchange) => noveltyOf(exchange).system.join("\n") },
@@ -42,7 +39,7 @@ function slotTitle(slot: string, { results }: ModelExchange): string {
 
 export class Grader {
   readonly #renames: Renames
-  readonly #bodies: readonly [RequestBodies, RequestBodies]
+  readonly #bodies: BodyComparer
   /** A system prompt is compared once, however many requests inherit it. */
   readonly #setupDifferences = perObject((_request: object) => new Map<string, Difference[]>())
 
@@ -52,13 +49,13 @@ export class Grader {
     private readonly rules: MatchRules,
   ) {
     this.#renames = new Renames(pathRenames(recorded.manifest.place, live.manifest.place))
-    this.#bodies = [new RequestBodies(recorded.events), new RequestBodies(live.events)]
+    this.#bodies = new BodyComparer(recorded.events, live.events)
   }
 
   grade(recorded: Exchange, live: Exchange): Grade {
     const differences = isModelExchange(recorded) && isModelExchange(live) ? this.#differences(recorded, live) : []
     if (differences.length > 0) return { grade: "divergence", differences }
-    return { grade: this.#haveSameBytes(recorded, live) ? "exact" : "equivalent", differences }
+    return { grade: this.#bodies.areSame(recorded.request, live.request) ? "exact" : "equivalent", differences }
   }
 
   /** Nothing when the two differ only in what is volatile. */
@@ -87,13 +84,5 @@ export class Grader {
     const differences = known.get(name) ?? this.compare(what, text(recorded), text(live))
     known.set(name, differences)
     return differences
-  }
-
-  #haveSameBytes(recorded: Exchange, live: Exchange): boolean {
-    if (recorded.request.data.bytes !== live.request.data.bytes) return false
-    const [before, after] = [this.#bodies[0].segments(recorded.request), this.#bodies[1].segments(live.request)]
-    const isSame = (segment: string, index: number): boolean =>
-      segment === after[index] || untagged(segment) === untagged(after[index] ?? "")
-    return before.length === after.length && before.every(isSame)
   }
 }

@@ -44,18 +44,28 @@ const REPORTING_LAG_MS = 250
 /** A kernel may stamp files with a clock that lags by this much. */
 const FILE_CLOCK_TICK_MS = 10
 
+/** A program that uses tool calls for structured output answers none, and each would stay a suspect for good. */
+const UNANSWERED_TURNS_KEPT = 32
+
+/** For a turn whose calls nothing answered, the later response from which they no longer count as at work. */
+function givingUp(unanswered: readonly ModelExchange[]): Map<ModelExchange, TraceEvent | undefined> {
+  const inOrder = unanswered.toSorted((a, b) => (a.response?.clock ?? 0) - (b.response?.clock ?? 0))
+  return new Map(inOrder.map((turn, index) => [turn, inOrder[index + UNANSWERED_TURNS_KEPT]?.response]))
+}
+
 function spansOf(events: readonly TraceEvent[]): Span[] {
   const { commands, turns, turnOf, resultOfCall } = linksOf(events)
   const snapshotFor = new Map(eventsOf(events, "fs.snapshot").map((snapshot) => [causeOf(snapshot), snapshot.clock]))
   const seenAt = (event: TraceEvent | undefined): number =>
     event ? (snapshotFor.get(event.id) ?? event.clock) : Infinity
   const nextTurn = new Map(turns.map((turn) => [turn.parent, turn]))
+  const givenUpAt = givingUp(turns.filter((turn) => turn.calls.length > 0 && !nextTurn.has(turn)))
   const ofCalls = turns.flatMap((turn) =>
     turn.calls.map((call): Span => {
       const answered = turnOf.get(resultOfCall.get(call.id)?.id ?? "") ?? nextTurn.get(turn)
       // A tool can start while its response is still streaming, but not before the request's snapshot.
       const from = turn.response?.data.snapshotLate ? turn.request.clock : seenAt(turn.request)
-      return { event: call, call, from, until: seenAt(answered?.request) }
+      return { event: call, call, from, until: seenAt(answered?.request ?? givenUpAt.get(turn)) }
     }),
   )
   const ofCommands = commands.map((shell): Span => {

@@ -104,3 +104,34 @@ test("a pipeline's embeddings calls fold into one row, and one that failed stand
   ])
   expect(described(chainTo(edgesOf(run), 5))).toEqual(["4 5 recorded reported"])
 })
+
+test("calls that a pipeline never answers do not stay suspects for every later change", () => {
+  const extraction = (index) => [
+    request({}),
+    response(index * 3),
+    ["tool.call", { callId: `c${index}`, name: "extract", input: {} }, index * 3 + 1],
+  ]
+  const run = runOf(
+    ...Array.from({ length: 100 }, (_, index) => extraction(index)).flat(),
+    ["fs.snapshot", { tree: "a" }],
+    ["fs.snapshot", { tree: "b" }],
+    ["fs.change", { path: "out.json", status: "added" }, 301],
+  )
+  const suspects = edgesOf(run).filter(({ to }) => to === 302)
+  expect(suspects).toHaveLength(32)
+  expect(suspects.at(-1)).toMatchObject({ from: 299, rule: "at-work" })
+})
+
+test("an MCP message belongs to the turn that is still at work, though a later one has ended", () => {
+  const call = (callId, cause) => ["tool.call", { callId, name: "mcp__tracker__search", input: {} }, cause]
+  const message = ["mcp.request", { server: "tracker", method: "tools/call", tool: "search", message: {} }]
+  const run = runOf(
+    ...[request({}), response(0), call("slow", 1)],
+    ...[request({}), response(3), call("quick", 4)],
+    message,
+    ["tool.result", { callId: "quick", content: [] }, 5],
+    message,
+  )
+  const edges = edgesOf(run).filter(({ rule }) => rule === "same-tool")
+  expect(described(edges)).toEqual(["5 6 inferred same-tool", "2 8 inferred same-tool"])
+})

@@ -1,10 +1,12 @@
 // What caused what. A recorded edge is a cause that a layer saw; an inferred one is worked out here, and never stored.
+
 import { groupBy } from "../../spec/collections.ts"
 import { eventsOf, type TraceEvent } from "../../spec/events.ts"
 import { textOf } from "../../spec/parts.ts"
 import type { Run } from "../../spec/reader.ts"
 import { BLAME_RULES, type Blame, blamesOf } from "./blame.ts"
 import { compactionsOf } from "./compactions.ts"
+import type { ModelExchange } from "./exchanges.ts"
 import { linksOf } from "./links.ts"
 import { commandRunsOf } from "./tests.ts"
 import { threadsOf } from "./threads.ts"
@@ -132,10 +134,11 @@ function mcpEdges({ events }: Run): Edge[] {
   const { resultOfCall } = linksOf(events)
   const calls = groupBy(eventsOf(events, "tool.call"), ({ data }) => data.callId)
   const replies = new Map(eventsOf(events, "mcp.response").map((reply) => [reply.causes?.[0], reply]))
+  const openCallOf = openCallFinder(events)
   return eventsOf(events, "mcp.request").flatMap((request) => {
     const { callId, tool } = request.data
     const named = calls.get(callId ?? "")?.[0]
-    const call = named ?? (tool ? openCallOf(events, request, tool) : undefined)
+    const call = named ?? (tool ? openCallOf(request, tool) : undefined)
     return [
       ...(named
         ? edge("recorded", call, request, { rule: "call-id", why: "the message bears the call's id" })
@@ -150,15 +153,21 @@ function mcpEdges({ events }: Run): Edge[] {
   })
 }
 
-/** The call of that tool which the first request after the message answers. */
-function openCallOf(events: readonly TraceEvent[], message: TraceEvent, tool: string): TraceEvent | undefined {
+/** Finds the call of a tool in the last turn that was still at work at a message. It must be asked in clock order. */
+function openCallFinder(events: readonly TraceEvent[]): (message: TraceEvent, tool: string) => TraceEvent | undefined {
   const { turns, resultOfCall } = linksOf(events)
-  const isOpen = (call: TraceEvent): boolean => (resultOfCall.get(call.id)?.clock ?? Infinity) > message.clock
-  return turns
-    .findLast(({ request, calls }) => request.clock < message.clock && calls.some(isOpen))
-    ?.calls.find(
-      ({ data }) => data.name.endsWith(tool) || (typeof data.input === "string" && data.input.includes(tool)),
-    )
+  const coming = turns.toReversed()
+  const begun: ModelExchange[] = []
+  return ({ clock }, tool) => {
+    const isOpen = (call: TraceEvent): boolean => (resultOfCall.get(call.id)?.clock ?? Infinity) > clock
+    while ((coming.at(-1)?.request.clock ?? Infinity) < clock) begun.push(coming.pop() as ModelExchange)
+    while (begun.at(-1)?.calls.some(isOpen) === false) begun.pop()
+    return begun
+      .at(-1)
+      ?.calls.find(
+        ({ data }) => data.name.endsWith(tool) || (typeof data.input === "string" && data.input.includes(tool)),
+      )
+  }
 }
 
 /** Ordered by effect, then by cause. */

@@ -18,9 +18,15 @@ const { Orca }: typeof Api = await import(pathToFileURL(join(REPO, "dist/index.j
 
 const ROUNDS = 3
 /** Work that has taken this long is not repeated. */
-const PATIENCE_MS = 400
+const PATIENCE_MS = 1000
 /** Ten times the input, and half as much again for noise. */
 const MOST_GROWTH = 15
+
+async function medianMs(work: () => unknown): Promise<number> {
+  const times = [await timeMs(work)]
+  while (times.length < ROUNDS && Math.min(...times) < PATIENCE_MS) times.push(await timeMs(work))
+  return median(times)
+}
 
 /** A project of one size, and the times taken in it. */
 class Trial extends Scratch {
@@ -36,11 +42,7 @@ class Trial extends Scratch {
   }
 
   async repeat(works: Readonly<Record<string, () => unknown>>): Promise<void> {
-    for (const [name, work] of Object.entries(works)) {
-      const times = [await timeMs(work)]
-      while (times.length < ROUNDS && Math.min(...times) < PATIENCE_MS) times.push(await timeMs(work))
-      this.figures.set(name, { orca: median(times), unit: "ms" })
-    }
+    for (const [name, work] of Object.entries(works)) this.figures.set(name, { orca: await medianMs(work), unit: "ms" })
   }
 }
 
@@ -63,9 +65,9 @@ async function timeExports(trial: Trial): Promise<void> {
     "`card`, the graph as PNG": () => api.card(undefined, { out: "../graph.png", graph: true }),
   })
   // HAR holds every request whole, so the file itself grows with the square of the turns.
-  const harMs = await timeMs(exportAs("har"))
   const har = join(trial.base, "run.har")
-  trial.figures.set("`export`, HAR, for each MB written", { orca: harMs / (statSync(har).size / MB), unit: "ms" })
+  const orca = (await medianMs(exportAs("har"))) / (statSync(har).size / MB)
+  trial.figures.set("`export`, HAR, for each MB written", { orca, unit: "ms" })
   rmSync(har)
 }
 

@@ -41,8 +41,12 @@ async function modelsOf({ setup = {} }: Adapter, path: string, { env }: Project)
   return [...new Set([...models, ...printed.map(([whole, name = whole]) => name)])]
 }
 
-function versionWarnings({ title, versions }: Adapter, version: string | undefined): string[] {
-  if (!versions || (version && satisfies(version, versions))) return []
+export const isVerifiedWith = ({ versions }: Adapter, version: string | undefined): boolean =>
+  !versions || (version !== undefined && satisfies(version, versions))
+
+function versionWarnings(adapter: Adapter, version: string | undefined): string[] {
+  if (isVerifiedWith(adapter, version)) return []
+  const { title, versions } = adapter
   const found = version ? `${title} ${version} is outside them` : `${title} did not say its version`
   return [`orca is verified with the versions ${versions}, and ${found}. Recording may miss some of its work.`]
 }

@@ -3,6 +3,7 @@ import { misuse } from "../../spec/errors.ts"
 import type { EventOf } from "../../spec/events.ts"
 import type { Run } from "../../spec/reader.ts"
 import { attempt } from "../attempt.ts"
+import { checkLimits } from "../fork/limits.ts"
 import { distinctSnapshots, findTurningPoint, mostChecks } from "../projections/bisection.ts"
 import { blamesOf } from "../projections/blame.ts"
 import { type Explanation, explain } from "../projections/explanation.ts"
@@ -89,6 +90,7 @@ function stepBehind(run: Run, snapshot: Snapshot): Explanation {
 export const bisect = Effect.fnUntraced(function* (project: Project, name: string | undefined, options: BisectOptions) {
   const { verify, fixed = false } = options
   if (verify.trim() === "") return yield* misuse('Give the command to check, as in --verify "npm test".')
+  yield* attempt(() => checkLimits({ timeoutMs: options.timeoutMs }))
   const run = yield* attempt(() => openRun(project, name))
   const [from, to] = yield* attempt(() => snapshotsAround(run, options))
   if (from.clock > to.clock) return yield* misuse("--from must come before --to.")

@@ -6,7 +6,7 @@ import { git } from "../../services/lib/git.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { Adapter } from "../../spec/plugin.ts"
 import { agentVersion, locateCommand } from "../adapters/locate.ts"
-import { type AgentReadiness, readinessOf } from "../adapters/readiness.ts"
+import { type AgentReadiness, isVerifiedWith, readinessOf } from "../adapters/readiness.ts"
 import { attempt } from "../attempt.ts"
 import { pluginsOf } from "../plugins/catalogue.ts"
 import { LAYERS, type Layer } from "../session/layers.ts"
@@ -48,7 +48,7 @@ function checkStore(project: Project): Check {
   try {
     accessSync(existsSync(project.runs) ? project.runs : project.root, constants.W_OK)
     const { runs, unreadable } = scanRuns(project)
-    const detail = `${project.runs} holds ${runs.length} runs${unreadable.length > 0 ? `, and ${unreadable.length} that cannot be read` : ""}`
+    const detail = `${project.runs} holds ${runs.length} run${runs.length === 1 ? "" : "s"}${unreadable.length > 0 ? `, and ${unreadable.length} that cannot be read` : ""}`
     return { name: "store", status: unreadable.length > 0 ? "warn" : "ok", detail }
   } catch (cause) {
     return { name: "store", status: "fail", detail: `Runs cannot be stored: ${messageOf(cause)}` }
@@ -86,7 +86,7 @@ async function checkAgent(project: Project, adapter: Adapter): Promise<Check> {
   const path = locateCommand(adapter.binary ?? "", project, project.env)
   if (!path) return { name: adapter.id, status: "absent", detail: `${adapter.title} is not installed.` }
   const version = await agentVersion(adapter, path, project.env)
-  const isVerified = !adapter.versions || (version !== undefined && satisfies(version, adapter.versions))
+  const isVerified = isVerifiedWith(adapter, version)
   const detail = `${adapter.title} ${version ?? "(version unknown)"} at ${path}${isVerified ? "" : `; verified with ${adapter.versions}`}`
   return { name: adapter.id, status: isVerified ? "ok" : "warn", detail }
 }

@@ -24,6 +24,7 @@ import type { ForkOptions, ForkResult } from "./fork.ts"
 import type { GcOptions, GcResult } from "./gc.ts"
 import type { GraphOptions, GraphResult } from "./graph.ts"
 import type { EventsOptions } from "./inspect.ts"
+import type { AddKeyOptions } from "./keys.ts"
 import type { RunListing } from "./list.ts"
 import type { McpConfigAction, McpConfigOptions, McpConfigResult } from "./mcp-config.ts"
 import type { ModelListing } from "./models.ts"
@@ -38,7 +39,7 @@ import type { PullOptions, PushOptions, PushResult, RemoteListOptions } from "./
 import type { ReplayOptions, ReplayResult } from "./replay.ts"
 import type { ReplayAllOptions, ReplayAllResult } from "./replay-all.ts"
 import type { ScrubOptions, ScrubResult } from "./scrub.ts"
-import type { AddKeyOptions, ServeOptions, Serving } from "./serve.ts"
+import type { ServeOptions, Serving } from "./serve.ts"
 import type { SetupOptions, SetupResult } from "./setup.ts"
 import type { ShowOptions, ShowResult } from "./show.ts"
 import type { LiveUiOptions, UiOptions, UiResult } from "./ui.ts"
@@ -205,17 +206,17 @@ export class Orca {
 
   /** Makes a key for a gateway's store. The result is the only place that holds it. */
   addKey(name: string, options: AddKeyOptions = {}): Promise<GatewayKey & { key: string }> {
-    return this.#run(async (project) => (await import("./serve.ts")).addGatewayKey(project, name, options))
+    return this.#run(async (project) => (await import("./keys.ts")).addGatewayKey(project, name, options))
   }
 
   /** The keys of a gateway's store. */
   keys(options: StoreOptions = {}): Promise<GatewayKey[]> {
-    return this.#run(async (project) => (await import("./serve.ts")).gatewayKeys(project, options))
+    return this.#run(async (project) => (await import("./keys.ts")).gatewayKeys(project, options))
   }
 
   /** Revokes the key with this id, or every key with this name. */
   revokeKeys(idOrName: string, options: StoreOptions = {}): Promise<GatewayKey[]> {
-    return this.#run(async (project) => (await import("./serve.ts")).revokeGatewayKeys(project, idOrName, options))
+    return this.#run(async (project) => (await import("./keys.ts")).revokeGatewayKeys(project, idOrName, options))
   }
 
   /** Draws a run's chain of causes, or the verdicts of a comparison named by its id. */

@@ -1,13 +1,11 @@
 import { once } from "node:events"
 import { join } from "node:path"
 import { messageOf, misuse } from "../../spec/errors.ts"
-import type { Scope } from "../../spec/gateway.ts"
 import { sha256 } from "../../spec/integrity.ts"
 import { STORE_FOLDER } from "../../spec/layout.ts"
 import { Catalogue } from "../gateway/catalogue.ts"
 import { type Gateway, handle } from "../gateway/handler.ts"
 import { makeInspector } from "../gateway/inspector.ts"
-import { addKey, type GatewayKey, listKeys, revokeKeys } from "../gateway/keys.ts"
 import { listen, type PortOptions } from "../gateway/listener.ts"
 import { gatewayHome, openShelf, type StoreOptions } from "../gateway/open-shelf.ts"
 import { RateLimit } from "../gateway/rate-limit.ts"
@@ -91,23 +89,3 @@ export async function serve(project: Project, options: ServeOptions): Promise<Se
   }
   return serving
 }
-
-export interface AddKeyOptions extends StoreOptions {
-  /** The default is `replay`. */
-  readonly scope?: Scope
-}
-
-export const addGatewayKey = async (
-  project: Project,
-  name: string,
-  options: AddKeyOptions,
-): Promise<GatewayKey & { key: string }> => addKey(await openShelf(project, options), name, options.scope ?? "replay")
-
-export const gatewayKeys = async (project: Project, options: StoreOptions): Promise<GatewayKey[]> =>
-  listKeys(await openShelf(project, options))
-
-export const revokeGatewayKeys = async (
-  project: Project,
-  idOrName: string,
-  options: StoreOptions,
-): Promise<GatewayKey[]> => revokeKeys(await openShelf(project, options), idOrName)

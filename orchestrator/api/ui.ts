@@ -1,3 +1,4 @@
+import { once } from "node:events"
 import { rmSync } from "node:fs"
 import { setTimeout as sleep } from "node:timers/promises"
 import { misuse } from "../../spec/errors.ts"
@@ -77,7 +78,7 @@ export async function liveUi(
       server.publish(run, runViewOf(run, prices), state !== "recording")
       await sleep((performance.now() - began) * REST_PER_WORK, undefined, { signal })
     }
-    await new Promise((resolve) => (signal.aborted ? resolve(undefined) : signal.addEventListener("abort", resolve)))
+    if (!signal.aborted) await once(signal, "abort")
   } catch (cause) {
     if (!signal.aborted) throw cause
   } finally {

@@ -1,16 +1,16 @@
 // The flags of every command that repeats a recording.
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../spec/errors.ts"
 import type { IsolationOptions, ShellMode } from "../workspace/options.ts"
-import { optional, toggle } from "./command.ts"
+import { choiceFlag, toggle } from "./flags.ts"
 
 export const isolationFlags = {
   sandbox: toggle("sandbox", "Run in a sandbox, or fail (the default where bubblewrap works)"),
   worktree: toggle("worktree", "Run in a scratch copy of the recorded files"),
   restore: toggle("restore", "Put the recorded files over the working tree, and yours back afterwards"),
   inPlace: toggle("in-place", "Run in the working tree as it is"),
-  shell: optional(
-    Flag.Literals("shell", ["live", "recorded"]),
+  shell: choiceFlag(
+    "shell",
+    ["live", "recorded"],
     "Run commands for real, or answer them from the recording (the default with no sandbox)",
   ),
   allowNetwork: toggle("allow-network", "Give the sandbox this machine's network"),

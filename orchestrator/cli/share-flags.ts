@@ -1,11 +1,8 @@
 // What the commands that move runs have in common.
-import type { CallOptions, ImportResult } from "../api/index.ts"
+import type { CallOptions } from "../api/index.ts"
 import { sizeIn } from "./amounts.ts"
-import { toggle } from "./command.ts"
-import { textFlag } from "./fork-flags.ts"
-import { bold, dim, type Text } from "./render/text.ts"
-import { count, size } from "./render/units.ts"
-import { interruption, showProgress } from "./terminal.ts"
+import { textFlag, toggle } from "./flags.ts"
+import { withProgress } from "./terminal.ts"
 
 export const gatewayFlag = textFlag(
   "gateway",
@@ -28,8 +25,6 @@ export const storeFlags = {
   s3Endpoint: textFlag("s3-endpoint", "URL", "The S3-compatible store (default: AWS_ENDPOINT_URL, or AWS)"),
 }
 
-export const withProgress = (): CallOptions => ({ signal: interruption(), onProgress: showProgress })
-
 export const installOptions = ({
   force,
   maxSize,
@@ -41,14 +36,3 @@ export const installOptions = ({
   maxBytes: sizeIn(maxSize),
   ...withProgress(),
 })
-
-const DONE = { installed: "Installed ", replaced: "Replaced ", unchanged: "Already here: " }
-
-export const installedText = ({ runId, status, parent, snapshots, files, bytes }: ImportResult): Text => [
-  [DONE[status], bold(runId), dim(` (${count(files, "file")}, ${size(bytes)}, verified)`)],
-  ...(parent
-    ? [`It came from ${parent.runId}, which ${parent.status === "kept" ? "was here already" : "came along"}.`]
-    : []),
-  ...(snapshots ? [] : ["It has no snapshots of the files."]),
-  `Next: orca show ${runId}`,
-]

@@ -1,27 +1,17 @@
 // The flags for MCP, TLS interception and added layers. Each is already in the form that the API takes.
 import * as Flag from "effect/cli/Flag"
-import { optional, toggle } from "./command.ts"
+import { choiceFlag, repeatedFlag, textFlag, toggle } from "./flags.ts"
 
-const layers = Flag.String("layer").pipe(
-  Flag.withMetavar("PATH"),
-  Flag.withDescription("Run the capture layer that this module exports (may be repeated)"),
-  Flag.atLeast(0),
-)
+const layers = repeatedFlag("layer", "PATH", "Run the capture layer that this module exports")
 
-const mcpConfig = optional(
-  Flag.String("mcp-config").pipe(Flag.withMetavar("PATH")),
-  "Record the MCP servers in this JSON file, through a rewritten copy",
-)
+const mcpConfig = textFlag("mcp-config", "PATH", "Record the MCP servers in this JSON file, through a rewritten copy")
 
 export const tlsFlags = {
   tlsIntercept: toggle(
     "tls-intercept",
     "Decrypt HTTPS calls to model hosts, for an agent that cannot be redirected",
   ).pipe(Flag.map((isOn) => isOn || undefined)),
-  tlsHosts: optional(
-    Flag.String("tls-hosts").pipe(Flag.withMetavar("LIST")),
-    "The hosts to decrypt: 'a,*.b' replaces the list, and '+c' adds to it",
-  ),
+  tlsHosts: textFlag("tls-hosts", "LIST", "The hosts to decrypt: 'a,*.b' replaces the list, and '+c' adds to it"),
 }
 
 const turnedOff = (name: string, description: string): Flag.Flag<false | undefined> =>
@@ -37,8 +27,9 @@ export const recordTapFlags = {
 
 /** For a replay, a fork and a comparison. */
 export const repeatTapFlags = {
-  mcp: optional(
-    Flag.Literals("mcp", ["recorded", "live"]),
+  mcp: choiceFlag(
+    "mcp",
+    ["recorded", "live"],
     "Answer MCP calls from the recording (the default), or run the servers",
   ).pipe(Flag.map((mode) => (mode === "live" ? mode : undefined))),
   mcpConfig,

@@ -1,4 +1,4 @@
-import type { Progress } from "../api/index.ts"
+import type { CallOptions, Progress } from "../api/index.ts"
 import { isRelayingSignals } from "../session/signals.ts"
 import { harmless, type Text, toTerminal } from "./render/text.ts"
 
@@ -11,7 +11,7 @@ const PROGRESS_AFTER_MS = 300
 let progressTimer: NodeJS.Timeout | undefined
 let isShowingProgress = false
 
-export function clearProgress(): void {
+function clearProgress(): void {
   clearTimeout(progressTimer)
   if (isShowingProgress) process.stderr.write(CLEAR_LINE)
   isShowingProgress = false
@@ -52,3 +52,5 @@ export function interruption(): AbortSignal {
   }
   return controller.signal
 }
+
+export const withProgress = (): CallOptions => ({ signal: interruption(), onProgress: showProgress })

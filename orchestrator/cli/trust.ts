@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline/promises"
 import * as Flag from "effect/cli/Flag"
 import type { TrustOptions } from "../store/trust.ts"
-import { toggle } from "./command.ts"
+import { toggle } from "./flags.ts"
 import { print } from "./terminal.ts"
 
 async function confirm(warning: string): Promise<boolean> {

@@ -1,22 +1,19 @@
 // The flags by which other commands end in a page or a card.
-import * as Flag from "effect/cli/Flag"
 import { messageOf, misuse } from "../../spec/errors.ts"
 import type { Contents, Orca } from "../api/index.ts"
 import type { Theme } from "../viewer/palette.ts"
-import { type Outcome, optional, toggle } from "./command.ts"
+import type { Outcome } from "./command.ts"
+import { choiceFlag, textFlag, toggle } from "./flags.ts"
 import { contentsText, exportedText, pageText } from "./render/export.ts"
 import { red, type Text } from "./render/text.ts"
 import { print } from "./terminal.ts"
 
 export const uiFlag = toggle("ui", "Open the result in the browser")
 
-export const themeFlag = optional(Flag.Literals("theme", ["light", "dark"]), "The colours of a card (default: light)")
+export const themeFlag = choiceFlag("theme", ["light", "dark"], "The colours of a card (default: light)")
 
 export const shareFlags = {
-  out: optional(
-    Flag.String("share").pipe(Flag.withMetavar("FILE")),
-    "Draw the verdicts as .svg, .png or .gif, or write the whole comparison as .html",
-  ),
+  out: textFlag("share", "FILE", "Draw the verdicts as .svg, .png or .gif, or write the whole comparison as .html"),
   theme: themeFlag,
 }
 

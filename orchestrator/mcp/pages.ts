@@ -3,11 +3,11 @@ import { randomBytes } from "node:crypto"
 import { misuse } from "../../spec/errors.ts"
 
 /** Some 5,000 tokens, and under the size at which agents cut a tool's result or move it to a file. */
-export const PAGE_CHARACTERS = 16_000
+const PAGE_CHARACTERS = 16_000
 const KEPT_RESULTS = 16
 
 /** JSON with a line for each field and for each item of a list, so that pages end between them. */
-export function jsonLines(result: object): string {
+function jsonLines(result: object): string {
   const valueText = (value: unknown): string =>
     Array.isArray(value) && value.length > 0
       ? `[\n${value.map((item) => JSON.stringify(item)).join(",\n")}\n]`
@@ -19,7 +19,8 @@ export function jsonLines(result: object): string {
 }
 
 /** Joined, the pages are the text again. */
-export function paginate(text: string, size: number = PAGE_CHARACTERS): string[] {
+function paginate(text: string): string[] {
+  const size = PAGE_CHARACTERS
   const pages: string[] = []
   for (let start = 0; start < text.length; ) {
     const most = text.slice(start, start + size)

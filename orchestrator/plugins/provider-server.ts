@@ -18,7 +18,7 @@ import { pluginsOf } from "./catalogue.ts"
 import { failureAnswer, type HttpAnswer, replyAnswer } from "./provider-answers.ts"
 import { offerOf } from "./provider-offer.ts"
 
-export interface ServedModel {
+interface ServedModel {
   readonly target: ServerTarget
   readonly price: Price | null
 }

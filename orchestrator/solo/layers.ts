@@ -5,6 +5,7 @@ import { installShellHooks, shellLayerProblem } from "../../services/lib/shell/h
 import type { FswatchConfig, ProxyConfig, ShimConfig } from "../../spec/bus.ts"
 import { misuse } from "../../spec/errors.ts"
 import { shellQuote } from "../../spec/plugin-kit/args.ts"
+import { ANTHROPIC, OPENAI } from "../adapters/builtin/providers.ts"
 import { agentIo } from "../api/options.ts"
 import { attempt } from "../attempt.ts"
 import { runAgent } from "../session/agent.ts"
@@ -20,8 +21,8 @@ export const proxyAlone = Effect.fnUntraced(function* (project: Project, options
   const { env } = project
   const routes = new Routes(options.port || (yield* attempt(freePort)), options.upstreams ?? {})
   const variables = yield* attempt(() => [
-    `ANTHROPIC_BASE_URL=${routes.redirect("anthropic", env.ANTHROPIC_BASE_URL || "https://api.anthropic.com")}`,
-    `OPENAI_BASE_URL=${routes.redirect("openai", env.OPENAI_BASE_URL || "https://api.openai.com/v1")}`,
+    `ANTHROPIC_BASE_URL=${routes.redirect("anthropic", env.ANTHROPIC_BASE_URL || ANTHROPIC)}`,
+    `OPENAI_BASE_URL=${routes.redirect("openai", env.OPENAI_BASE_URL || OPENAI)}`,
   ])
   const { port, secret, upstreams } = routes
   const hosts = yield* attempt(() => chooseTls(options))

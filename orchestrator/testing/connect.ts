@@ -8,7 +8,7 @@ import { mismatchOf } from "./mismatch.ts"
 import type { Connection } from "./options.ts"
 import type { Step, StepResult } from "./step.ts"
 
-export type Endpoints = Omit<Connection, "finish">
+type Endpoints = Omit<Connection, "finish">
 
 function endpoints(urls: Readonly<Record<string, string>>, { project, recorded }: Step): Endpoints {
   const key = (name: string): string => (!recorded && project.env[name]) || FAKE_KEY

@@ -12,7 +12,7 @@ import { outcomeOf } from "./outcome.ts"
 import { recordedSteps, requireFitToCommit, shelve, stepFolder } from "./shelf.ts"
 import type { Step, StepResult } from "./step.ts"
 
-export interface SessionSettings {
+interface SessionSettings {
   readonly mode: Mode
   /** Of the test's recording. */
   readonly folder: string

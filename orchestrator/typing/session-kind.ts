@@ -15,7 +15,7 @@ export interface TypedSession extends Pick<CallOptions, "onProgress"> {
   readonly notes: string[]
 }
 
-export interface Prompting {
+interface Prompting {
   readonly args: readonly string[]
   readonly script?: Script
   /** For a program that reads its prompts as lines. */

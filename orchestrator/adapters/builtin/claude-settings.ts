@@ -10,7 +10,7 @@ import {
   takeFlag,
 } from "../../../spec/plugin.ts"
 
-export interface ClaudeSettings {
+interface ClaudeSettings {
   /** The user's arguments without `--settings`. */
   readonly args: readonly string[]
   /** What their `--settings` held. Only the last such flag counts, so ours must carry it. */

@@ -9,7 +9,7 @@ import {
   takeFlag,
 } from "../../../spec/plugin.ts"
 
-export interface CodexConfig {
+interface CodexConfig {
   /** The user's arguments without `-c`. */
   readonly args: readonly string[]
   /** What their `-c` flags held. The last for a key wins, so they must go before ours. */

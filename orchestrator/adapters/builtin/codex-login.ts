@@ -41,7 +41,7 @@ function madeUpAuth(login: Login): JsonObject {
   return { auth_mode: "chatgpt", tokens, last_refresh: "2099-01-01T00:00:00Z" }
 }
 
-export interface OfflineLogin {
+interface OfflineLogin {
   readonly env?: Environment
   /** For the Codex home. */
   readonly files?: Readonly<Record<string, string>>

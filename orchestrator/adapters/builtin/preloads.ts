@@ -12,7 +12,7 @@ interface FetchTargets {
   readonly corrections: Readonly<Record<string, string>>
 }
 
-export function redirectFetch({ routes, anyOrigin, inCommands, corrections }: FetchTargets): void {
+function redirectFetch({ routes, anyOrigin, inCommands, corrections }: FetchTargets): void {
   const original = globalThis.fetch
   if (!original || (process.env.ORCA_COMMAND && !inCommands)) return
   const modelInPath =
@@ -46,7 +46,7 @@ export function redirectFetch({ routes, anyOrigin, inCommands, corrections }: Fe
 }
 
 /** `exec` starts /bin/sh by its full path, and that shell reads no BASH_ENV. */
-export function redirectShell(standIn: string, load: (name: string) => typeof import("node:child_process")): void {
+function redirectShell(standIn: string, load: (name: string) => typeof import("node:child_process")): void {
   const prototype = load("child_process").ChildProcess.prototype as unknown as {
     spawn(options: { file: string }): unknown
   }
@@ -58,7 +58,7 @@ export function redirectShell(standIn: string, load: (name: string) => typeof im
 
 const KNOWN = { "openai.direct": OPENAI, "anthropic.direct": ANTHROPIC, "gemini.direct": GEMINI }
 
-export interface PreloadOptions {
+interface PreloadOptions {
   /** Sends model calls made with `fetch` through the proxy, each to its own origin. The agent sees no other URL. */
   readonly fetch?: Partial<Pick<FetchTargets, "inCommands" | "corrections">> & {
     readonly upstreams?: Readonly<Record<string, string>>

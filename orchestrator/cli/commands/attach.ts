@@ -1,13 +1,10 @@
-import * as Flag from "effect/cli/Flag"
 import type { Attachment, AttachResult } from "../../api/index.ts"
-import { defineCommand, optional, upstreamFlags } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, textFlag, upstreamFlags } from "../flags.ts"
 import { totalsLine, warningLines } from "../render/run.ts"
 import { bold, dim, type Text } from "../render/text.ts"
 import { tlsFlags } from "../tap-flags.ts"
 import { interruption, print } from "../terminal.ts"
-
-const text = (name: string, metavar: string, description: string): Flag.Flag<string | undefined> =>
-  optional(Flag.String(name).pipe(Flag.withMetavar(metavar)), description)
 
 function summaryText({ replay, ...result }: AttachResult): Text {
   if (!replay)
@@ -32,11 +29,11 @@ export const attach = defineCommand("attach", {
     "orca attach --replay last",
   ],
   input: {
-    agent: text("for", "AGENT", "The agent that will call, such as claude"),
-    bind: text("bind", "ADDRESS", "The address to listen on (127.0.0.1 by default)"),
-    port: optional(Flag.Int("port"), "The port to listen on"),
-    advertise: text("advertise", "HOST", "The host, or host:port, by which the agent reaches this machine"),
-    replay: text("replay", "RUN", "Answer from this recording, with no model"),
+    agent: textFlag("for", "AGENT", "The agent that will call, such as claude"),
+    bind: textFlag("bind", "ADDRESS", "The address to listen on (default: 127.0.0.1)"),
+    port: intFlag("port", "N", "The port to listen on (default: any free one)"),
+    advertise: textFlag("advertise", "HOST", "The host, or host:port, by which the agent reaches this machine"),
+    replay: textFlag("replay", "RUN", "Answer from this recording, with no model"),
     tls: tlsFlags,
     upstreams: upstreamFlags,
   },

@@ -1,18 +1,17 @@
 import * as Flag from "effect/cli/Flag"
 import { someOf } from "../../../spec/collections.ts"
-import { misuse } from "../../../spec/errors.ts"
 import type { BisectCheck, BisectResult } from "../../api/index.ts"
 import { oneLine } from "../../projections/wording.ts"
-import { defineCommand, optional, runArgument, toggle } from "../command.ts"
-import { durationMs, textFlag } from "../fork-flags.ts"
+import { timeIn } from "../amounts.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, runArgument, textFlag, toggle } from "../flags.ts"
 import { factLines, nextSteps, stepFacts, stepName } from "../render/step.ts"
 import { bold, dim, type Text } from "../render/text.ts"
 import { count } from "../render/units.ts"
-import { interruption, showProgress } from "../terminal.ts"
+import { withProgress } from "../terminal.ts"
 import { trustFlag } from "../trust.ts"
 
 const OUTPUT_LINES = 12
-const DAY_MS = 86_400_000
 
 function failureLines(where: string, check: BisectCheck | undefined): Text {
   if (!check) return []
@@ -62,26 +61,25 @@ export const bisect = defineCommand("bisect", {
   examples: ['orca bisect --verify "npm test"', 'orca bisect 3fa9 --fixed --verify "pytest -x"'],
   input: {
     run: runArgument,
-    verify: Flag.String("verify").pipe(Flag.withMetavar("COMMAND"), Flag.withDescription("Exits 0 when all is well")),
+    verify: Flag.String("verify").pipe(
+      Flag.withMetavar("COMMAND"),
+      Flag.withDescription("The check, which exits 0 when all is well (required)"),
+    ),
     fixed: toggle("fixed", "Find the step that mended it"),
-    from: optional(Flag.Int("from").pipe(Flag.withMetavar("SEQ")), "Search from this event (default: the start)"),
-    to: optional(Flag.Int("to").pipe(Flag.withMetavar("SEQ")), "Search up to this event (default: the end)"),
+    from: intFlag("from", "SEQ", "Search from this event (default: the start)"),
+    to: intFlag("to", "SEQ", "Search up to this event (default: the end)"),
     timeout: textFlag("timeout", "TIME", "Count a longer check as failed: 90, 90s, 10m (the default) or 1h"),
     worktree: toggle("worktree", "Check in a scratch copy, and not in the sandbox"),
     allowNetwork: toggle("allow-network", "Give the sandbox this machine's network"),
     trusting: trustFlag,
   },
   async run({ run, timeout, worktree, trusting, ...options }, { orca, columns }) {
-    const timeoutMs = timeout === undefined ? undefined : Math.round(durationMs(timeout))
-    if (timeoutMs !== undefined && (timeoutMs < 1 || timeoutMs > DAY_MS))
-      throw misuse("--timeout takes from 1ms to 24h.")
     const result = await orca.bisect(run, {
       ...options,
       ...trusting,
-      timeoutMs,
+      timeoutMs: timeIn(timeout),
       isolation: worktree ? "copy" : undefined,
-      signal: interruption(),
-      onProgress: showProgress,
+      ...withProgress(),
     })
     return { json: result, text: () => bisectText(result, columns), exitCode: result.step ? 0 : 1 }
   },

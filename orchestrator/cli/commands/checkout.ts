@@ -1,5 +1,5 @@
-import * as Flag from "effect/cli/Flag"
-import { defineCommand, optional, optionalArgument, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, optionalArgument, runArgument, textFlag, toggle } from "../flags.ts"
 import { bold } from "../render/text.ts"
 import { count } from "../render/units.ts"
 
@@ -9,13 +9,10 @@ export const checkout = defineCommand("checkout", {
   description: "Get the files back as they were at any step",
   examples: ["orca checkout --file src/deleted.ts", "orca checkout 3fa9 --at 42 ../at-42"],
   input: {
-    first: optionalArgument("run", "last (the default), an id, a unique prefix of one, or a path"),
+    first: runArgument,
     second: optionalArgument("dir", "A new folder for the workspace. With --file, the default is the project"),
-    at: optional(
-      Flag.Int("at").pipe(Flag.withMetavar("SEQ")),
-      "At this event (default: the end, or the file's last version)",
-    ),
-    file: optional(Flag.String("file").pipe(Flag.withMetavar("PATH")), "Only this file or folder"),
+    at: intFlag("at", "SEQ", "At this event (default: the end, or the file's last version)"),
+    file: textFlag("file", "PATH", "Only this file or folder"),
     force: toggle("force", "With --file, replace what is there"),
   },
   async run({ first, second, ...options }, { orca }) {

@@ -1,4 +1,5 @@
-import { defineCommand, runArgument } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { runArgument } from "../flags.ts"
 import { table } from "../render/table.ts"
 
 export const checkpoints = defineCommand("checkpoints", {

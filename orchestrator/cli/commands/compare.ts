@@ -1,8 +1,8 @@
-import * as Argument from "effect/cli/Argument"
 import { OrcaError } from "../../../spec/errors.ts"
 import type { CompareProgress } from "../../api/index.ts"
-import { defineCommand, toggle, upstreamFlags } from "../command.ts"
-import { countFlag, forkFlags, listFlag, withForkOptions } from "../fork-flags.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, listFlag, runsArgument, toggle, upstreamFlags } from "../flags.ts"
+import { forkFlags, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { compareText, endedLine, statusLine } from "../render/compare.ts"
 import { repeatTapFlags } from "../tap-flags.ts"
@@ -29,15 +29,12 @@ export const compare = defineCommand("compare", {
     'orca compare 3fa9 b07c@31 --trials 5 --control --jobs 4 --max-cost 2 --verify "npm test"',
   ],
   input: {
-    runs: Argument.String("run").pipe(
-      Argument.withDescription("last (the default), ids, prefixes or paths. RUN@SEQ gives one its own --from"),
-      Argument.atLeast(0),
-    ),
+    runs: runsArgument("Several share one table, and RUN@SEQ gives one its own --from"),
     models: listFlag("models", "The models to try (default: those chosen with orca setup)"),
     forking: forkFlags,
-    trials: countFlag("trials", "Forks of each run on each model (default: 1)"),
+    trials: intFlag("trials", "N", "Forks of each run on each model (default: 1)"),
     control: toggle("control", "Add the model that the recording used"),
-    jobs: countFlag("jobs", "Forks at a time (default: 1)"),
+    jobs: intFlag("jobs", "N", "Forks at a time (default: 1)"),
     strict: toggle("strict", "Count a prefix that diverged as an error"),
     isolation: harmlessIsolation,
     upstreams: upstreamFlags,

@@ -1,6 +1,6 @@
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
-import { defineCommand, optional, runArgument, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, runArgument, textFlag, toggle } from "../flags.ts"
 import { contextText } from "../render/context.ts"
 
 export const context = defineCommand("context", {
@@ -8,10 +8,10 @@ export const context = defineCommand("context", {
   examples: ["orca context", "orca context --at 42", "orca context --system --out prompts"],
   input: {
     run: runArgument,
-    at: optional(Flag.Int("at").pipe(Flag.withMetavar("SEQ")), "The request of this event (default: the last)"),
+    at: intFlag("at", "SEQ", "The request of this event (default: the last)"),
     all: toggle("all", "List every message and tool"),
     system: toggle("system", "Print the system prompt, with this machine's paths and names removed"),
-    out: optional(Flag.String("out").pipe(Flag.withMetavar("DIR")), "File the system prompt as DIR/AGENT/MODEL.md"),
+    out: textFlag("out", "DIR", "File the system prompt as DIR/AGENT/MODEL.md"),
   },
   async run({ run, at, all, system, out }, { orca, columns }) {
     if (!system && out === undefined) {

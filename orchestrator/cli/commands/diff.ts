@@ -1,6 +1,6 @@
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
-import { defineCommand, optional, optionalArgument } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, optionalArgument, runArgument } from "../flags.ts"
 import { diffText } from "../render/diff.ts"
 import { diffLines } from "../render/text.ts"
 
@@ -8,13 +8,10 @@ export const diff = defineCommand("diff", {
   description: "Line up two runs to their first difference, or print one run's file changes as a patch",
   examples: ["orca diff 3f2a 9c41", "orca diff last --from 12 --to 40 | git apply"],
   input: {
-    first: optionalArgument("run", "last (the default), an id, a unique prefix of one, or a path"),
+    first: runArgument,
     second: optionalArgument("other", "The run to compare it with"),
-    from: optional(
-      Flag.Int("from").pipe(Flag.withMetavar("SEQ")),
-      "Patch the files from this event (default: the start)",
-    ),
-    to: optional(Flag.Int("to").pipe(Flag.withMetavar("SEQ")), "Patch them up to this event (default: the end)"),
+    from: intFlag("from", "SEQ", "Patch the files from this event (default: the start)"),
+    to: intFlag("to", "SEQ", "Patch them up to this event (default: the end)"),
   },
   async run({ first, second, from, to }, { orca, columns, json }) {
     if (first !== undefined && second !== undefined) {

@@ -1,4 +1,5 @@
-import { defineCommand, optionalArgument } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { optionalArgument } from "../flags.ts"
 import { readinessText } from "../render/readiness.ts"
 import { table } from "../render/table.ts"
 import { dim, green, red, yellow } from "../render/text.ts"

@@ -3,14 +3,12 @@ import { misuse } from "../../../spec/errors.ts"
 import type { ExportResult } from "../../api/index.ts"
 import { pictureFormatOf } from "../../cards/render.ts"
 import { FORMATS } from "../../export/formats.ts"
-import { defineCommand, optional } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, optional, repeatedFlag, runsArgument, textFlag } from "../flags.ts"
 import { exportedText } from "../render/export.ts"
-import { bundleFlags, withProgress } from "../share-flags.ts"
+import { bundleFlags } from "../share-flags.ts"
+import { withProgress } from "../terminal.ts"
 import { onContents, themeFlag } from "../viewing.ts"
-import { runsArgument } from "./ui.ts"
-
-const file = (name: string, description: string): Flag.Flag<string | undefined> =>
-  optional(Flag.String(name).pipe(Flag.withMetavar("FILE")), description)
 
 export const exportCommand = defineCommand("export", {
   description: "Write a run as one HTML page, as a bundle for orca import, as a picture, or for another tool",
@@ -21,25 +19,18 @@ export const exportCommand = defineCommand("export", {
     "orca export --format otlp --endpoint http://localhost:4318",
   ],
   input: {
-    runs: runsArgument,
+    runs: runsArgument("A page also takes several, or a comparison's id"),
     out: optional(
       Flag.String("out").pipe(Flag.withAlias("o"), Flag.withMetavar("FILE")),
       "The file to write; its extension chooses the format",
     ),
-    format: optional(Flag.String("format").pipe(Flag.withMetavar("NAME")), FORMATS.map(({ name }) => name).join(", ")),
-    endpoint: optional(Flag.String("endpoint").pipe(Flag.withMetavar("URL")), "Send otlp to this collector"),
-    headers: Flag.String("header").pipe(
-      Flag.withMetavar("NAME=VALUE"),
-      Flag.withDescription("A header for the collector"),
-      Flag.atLeast(0),
-    ),
+    format: textFlag("format", "NAME", FORMATS.map(({ name }) => name).join(", ")),
+    endpoint: textFlag("endpoint", "URL", "Send otlp to this collector"),
+    headers: repeatedFlag("header", "NAME=VALUE", "A header for the collector"),
     ...bundleFlags,
-    card: file("card", "Draw one chain of causes, or a comparison's verdicts, as .svg, .png or .gif"),
-    graphCard: file("graph-card", "Draw the whole run in lanes, with that chain lit"),
-    to: optional(
-      Flag.Int("to").pipe(Flag.withMetavar("SEQ")),
-      "The event that the chain leads to (default: the failure)",
-    ),
+    card: textFlag("card", "FILE", "Draw one chain of causes, or a comparison's verdicts, as .svg, .png or .gif"),
+    graphCard: textFlag("graph-card", "FILE", "Draw the whole run in lanes, with that chain lit"),
+    to: intFlag("to", "SEQ", "The event that the chain leads to (default: the failure)"),
     theme: themeFlag,
   },
   async run({ runs, card, graphCard, to, theme, ...options }, { orca }) {

@@ -1,13 +1,6 @@
 import type { ForkOptions } from "../../api/index.ts"
-import {
-  attached,
-  defineCommand,
-  type Invocation,
-  type Outcome,
-  runArgument,
-  toggle,
-  upstreamFlags,
-} from "../command.ts"
+import { attached, defineCommand, type Invocation, type Outcome } from "../command.ts"
+import { runArgument, toggle, upstreamFlags } from "../flags.ts"
 import { singleForkFlags, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { forkText } from "../render/fork.ts"

@@ -1,7 +1,7 @@
-import * as Flag from "effect/cli/Flag"
 import type { GcResult } from "../../api/index.ts"
 import { ageIn, sizeIn } from "../amounts.ts"
-import { defineCommand, optional, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, textFlag, toggle } from "../flags.ts"
 import { dim, type Text } from "../render/text.ts"
 import { count, size } from "../render/units.ts"
 
@@ -17,12 +17,9 @@ export const gc = defineCommand("gc", {
   description: "Remove old runs. With several rules, a run stays if any of them keeps it",
   examples: ["orca gc --older-than 7d", "orca gc --keep 20 --dry-run", "orca gc --max-size 2GB"],
   input: {
-    olderThan: optional(Flag.String("older-than").pipe(Flag.withMetavar("AGE")), "Remove runs older than 12h, 7d, 2w…"),
-    keep: optional(Flag.Int("keep").pipe(Flag.withMetavar("N")), "Keep the newest N runs"),
-    maxSize: optional(
-      Flag.String("max-size").pipe(Flag.withMetavar("SIZE")),
-      "Keep the newest that fit in 500MB, 2GB…",
-    ),
+    olderThan: textFlag("older-than", "AGE", "Remove runs older than 12h, 7d, 2w…"),
+    keep: intFlag("keep", "N", "Keep the newest N runs"),
+    maxSize: textFlag("max-size", "SIZE", "Keep the newest that fit in 500MB, 2GB…"),
     dryRun: toggle("dry-run", "Only say what would go"),
   },
   async run({ olderThan, maxSize, ...options }, { orca }) {

@@ -1,8 +1,8 @@
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import type { GraphResult, TimelineRow } from "../../api/index.ts"
 import { oneLine } from "../../projections/wording.ts"
-import { defineCommand, optional, runArgument, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, runArgument, toggle } from "../flags.ts"
 import { table } from "../render/table.ts"
 import { dim, red, type Span, type Text, yellow } from "../render/text.ts"
 import { count } from "../render/units.ts"
@@ -37,7 +37,7 @@ export const graph = defineCommand("graph", {
   examples: ["orca graph", "orca graph --to 42"],
   input: {
     run: runArgument,
-    to: optional(Flag.Int("to").pipe(Flag.withMetavar("SEQ")), "Keep only the chain that led to this event"),
+    to: intFlag("to", "SEQ", "Keep only the chain that led to this event"),
     all: toggle("all", "With --to, also show the turns that only carried the conversation on"),
   },
   async run({ run, to, all }, { orca, columns, json }) {

@@ -34,20 +34,12 @@ import { why } from "./why.ts"
 
 export const COMMAND_GROUPS: readonly { group: string; commands: [OrcaCommand, ...OrcaCommand[]] }[] = [
   { group: "Get started", commands: [quickstart, doctor] },
-
-  { group: "Run", commands: [record, attach, replay, checkout] },
-
+  { group: "Run", commands: [record, attach, replay] },
   { group: "Try another model", commands: [fork, compare, setup, models] },
-
-  { group: "Look into a run", commands: [list, show, events, checkpoints] },
-
+  { group: "Look into a run", commands: [list, show, events, checkpoints, checkout] },
   { group: "Find out why", commands: [why, graph, bisect, diff, context] },
-
   { group: "See and share", commands: [ui, exportCommand, importCommand, push, pull] },
-
   { group: "Host a gateway", commands: [serve, keys] },
-
   { group: "Keep safe", commands: [verify, scrub, gc] },
-
   { group: "Extend", commands: [plugin, mcp, service] },
 ]

@@ -1,8 +1,8 @@
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import { Scope } from "../../../spec/gateway.ts"
 import type { GatewayKey } from "../../api/index.ts"
-import { defineCommand, optional, optionalArgument } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { choiceFlag, optionalArgument } from "../flags.ts"
 import { table } from "../render/table.ts"
 import { dim } from "../render/text.ts"
 import { when } from "../render/units.ts"
@@ -25,10 +25,7 @@ export const keys = defineCommand("keys", {
   input: {
     action: optionalArgument("action", "list (the default), add or revoke"),
     name: optionalArgument("name", "Whose key it is. To revoke one of several, its id"),
-    scope: optional(
-      Flag.Literals("scope", Scope.literals),
-      "replay (the default) lists, pushes and pulls; relay calls models",
-    ),
+    scope: choiceFlag("scope", Scope.literals, "replay (the default) lists, pushes and pulls; relay calls models"),
     ...storeFlags,
   },
   async run({ action = "list", name, scope, ...store }, { orca, columns }) {

@@ -1,9 +1,8 @@
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import { Source } from "../../../spec/gateway.ts"
 import type { RunListing } from "../../api/index.ts"
-import { defineCommand, optional, toggle } from "../command.ts"
-import { countFlag } from "../fork-flags.ts"
+import { defineCommand } from "../command.ts"
+import { choiceFlag, intFlag, toggle } from "../flags.ts"
 import { remoteRunsText } from "../render/remote.ts"
 import { table } from "../render/table.ts"
 import { red, type Span, yellow } from "../render/text.ts"
@@ -35,8 +34,8 @@ export const list = defineCommand("list", {
   input: {
     remote: toggle("remote", "List the runs on your team's gateway"),
     gateway: gatewayFlag,
-    limit: countFlag("limit", "With --remote: how many to list (default: 50)"),
-    source: optional(Flag.Literals("source", Source.literals), "With --remote: only relayed runs, or only pushed ones"),
+    limit: intFlag("limit", "N", "With --remote: how many to list (default: 50)"),
+    source: choiceFlag("source", Source.literals, "With --remote: only relayed runs, or only pushed ones"),
   },
   async run({ remote, ...flags }, { orca, columns }) {
     if (remote) {

@@ -1,6 +1,7 @@
 import { misuse } from "../../../spec/errors.ts"
 import type { McpConfigResult } from "../../api/index.ts"
-import { defineCommand, optionalArgument, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { optionalArgument, toggle } from "../flags.ts"
 import { interruption } from "../terminal.ts"
 
 function stateText({ agent, file, state, changed }: McpConfigResult, install: string): string {

@@ -1,5 +1,6 @@
 import type { ModelListing } from "../../api/index.ts"
-import { defineCommand, optionalArgument } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { optionalArgument } from "../flags.ts"
 import { table } from "../render/table.ts"
 import { bold, dim, type Span } from "../render/text.ts"
 

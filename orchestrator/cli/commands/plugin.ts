@@ -1,23 +1,16 @@
 import { relative } from "node:path"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import type { PluginListing } from "../../api/index.ts"
-import { defineCommand, type OrcaCommand, optional, optionalArgument } from "../command.ts"
+import { defineCommand, type OrcaCommand } from "../command.ts"
+import { argument, optionalArgument, repeatedFlag, textFlag } from "../flags.ts"
 import { cyan, dim, green, red, type Text } from "../render/text.ts"
-import { interruption, showProgress } from "../terminal.ts"
-
-const argument = (name: string, description: string): Argument.Argument<string> =>
-  Argument.String(name).pipe(Argument.withDescription(description))
+import { interruption, withProgress } from "../terminal.ts"
 
 const idArgument = argument("id", "The plugin's id")
 const whichPlugin = optionalArgument("plugin", "Its folder (by default, this one), or the id of one that was added")
-const setFlag = Flag.String("set").pipe(
-  Flag.withMetavar("NAME=VALUE"),
-  Flag.withDescription("Give one of its settings (may be repeated)"),
-  Flag.atLeast(0),
-)
+const setFlag = repeatedFlag("set", "NAME=VALUE", "Give one of its settings")
 
 function settingsIn(pairs: readonly string[]): Record<string, string> {
   const entries = pairs.map((pair) => {
@@ -40,8 +33,8 @@ const create = defineCommand("new", {
   examples: ["orca plugin new my-agent", "orca plugin new my-agent --command agent-cli"],
   input: {
     id: idArgument,
-    dir: optional(Flag.String("dir").pipe(Flag.withMetavar("PATH")), "Where to write it; by default, ./ID"),
-    command: optional(Flag.String("command").pipe(Flag.withMetavar("NAME")), "The agent's executable; by default, ID"),
+    dir: textFlag("dir", "PATH", "Where to write it; by default, ./ID"),
+    command: textFlag("command", "NAME", "The agent's executable; by default, ID"),
   },
   async run({ id, ...options }, { orca }) {
     const result = await orca.newPlugin(id, options)
@@ -82,7 +75,7 @@ const add = defineCommand("add", {
   examples: ["orca plugin add ./my-agent", "orca plugin add https://example.com/team/plugin.git#v1 --set region=eu"],
   input: { source: argument("source", "A folder, an npm package or tarball, or a git URL"), set: setFlag },
   async run({ source, set }, { orca }) {
-    const options = { settings: settingsIn(set), signal: interruption(), onProgress: showProgress }
+    const options = { settings: settingsIn(set), ...withProgress() }
     const listing = await orca.addPlugin(source, options)
     return { json: listing, text: () => listingText(listing) }
   },

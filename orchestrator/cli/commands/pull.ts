@@ -1,12 +1,13 @@
-import * as Argument from "effect/cli/Argument"
 import { defineCommand } from "../command.ts"
-import { gatewayFlag, installedText, installFlags, installOptions } from "../share-flags.ts"
+import { argument } from "../flags.ts"
+import { installedText } from "../render/import.ts"
+import { gatewayFlag, installFlags, installOptions } from "../share-flags.ts"
 
 export const pull = defineCommand("pull", {
   description: "Fetch a run from your team's gateway, verify it, and add it to this project",
   examples: ["orca pull run_3f9c2a71b04e"],
   input: {
-    run: Argument.String("run").pipe(Argument.withDescription("A whole id, as orca list --remote shows it")),
+    run: argument("run", "A whole id, as orca list --remote shows it"),
     gateway: gatewayFlag,
     ...installFlags,
   },

@@ -1,9 +1,10 @@
 import type { Contents } from "../../api/index.ts"
-import { defineCommand, runArgument, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { runArgument, toggle } from "../flags.ts"
 import { contentsText } from "../render/export.ts"
 import { bold } from "../render/text.ts"
-import { bundleFlags, gatewayFlag, withProgress } from "../share-flags.ts"
-import { print } from "../terminal.ts"
+import { bundleFlags, gatewayFlag } from "../share-flags.ts"
+import { print, withProgress } from "../terminal.ts"
 
 const DONE = { stored: "Pushed ", replaced: "Replaced ", unchanged: "The gateway already has " }
 

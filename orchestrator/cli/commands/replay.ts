@@ -1,7 +1,7 @@
-import * as Argument from "effect/cli/Argument"
 import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
-import { attached, defineCommand, optional, toggle, upstreamFlags } from "../command.ts"
+import { attached, defineCommand } from "../command.ts"
+import { intFlag, optional, runsArgument, textFlag, toggle, upstreamFlags } from "../flags.ts"
 import { asksForFork, refuseInFork, singleForkFlags, withForkOptions } from "../fork-flags.ts"
 import { isolationFlags, isolationOptions } from "../isolation-flags.ts"
 import { replayText } from "../render/replay.ts"
@@ -12,29 +12,26 @@ import { uiFlag, withPage } from "../viewing.ts"
 import { runFork } from "./fork.ts"
 
 export const replay = defineCommand("replay", {
-  description: "Run the agent again against a recording, with no model",
+  description: "Run the agent again against a recording, with no model. --from or --model makes it a fork",
   examples: ["orca replay", "orca replay 3fa9 --strict", "orca replay 3fa9 77c0 --strict --junit replays.xml"],
   input: {
-    runs: Argument.String("run").pipe(
-      Argument.withDescription("last (the default), an id, a unique prefix of one, or a path. Several make a suite"),
-      Argument.variadic(),
-    ),
-    junit: optional(Flag.String("junit").pipe(Flag.withMetavar("FILE")), "Write the results as JUnit XML"),
+    runs: runsArgument("Several make a suite"),
+    junit: textFlag("junit", "FILE", "Write the results as JUnit XML"),
     isolation: isolationFlags,
     speed: optional(
-      Flag.Finite("speed"),
+      Flag.Finite("speed").pipe(Flag.withMetavar("N")),
       "Keep the recorded timing: 1 as it was, 2 twice as fast (default: no waiting)",
     ),
-    to: optional(Flag.Int("to").pipe(Flag.withMetavar("SEQ")), "Stop after this event"),
+    to: intFlag("to", "SEQ", "Stop after this event"),
     strict: toggle("strict", "Fail on a divergence too"),
     loose: toggle("loose", "Send requests that the recording cannot answer to the live model"),
     serialize: toggle("serialize", "Run a pipeline with one worker, in whatever order that gives"),
-    forking: singleForkFlags,
     upstreams: upstreamFlags,
     ...repeatTapFlags,
     trusting: trustFlag,
     ui: uiFlag,
     noTrace: toggle("no-trace", "Keep no run of the replay itself"),
+    forking: singleForkFlags,
   },
   async run({ runs, junit, forking, isolation, noTrace, trusting, ui, ...options }, invocation) {
     const [run] = runs

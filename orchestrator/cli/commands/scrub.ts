@@ -1,10 +1,10 @@
-import * as Flag from "effect/cli/Flag"
 import { someOf } from "../../../spec/collections.ts"
 import type { ScrubResult } from "../../api/index.ts"
-import { defineCommand, runArgument, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { repeatedFlag, runArgument, toggle } from "../flags.ts"
 import { red, type Text, yellow } from "../render/text.ts"
 import { count } from "../render/units.ts"
-import { interruption, showProgress } from "../terminal.ts"
+import { withProgress } from "../terminal.ts"
 
 const MOST_NAMED = 8
 
@@ -41,21 +41,18 @@ function scrubText(
   ]
 }
 
-const repeated = (name: string, metavar: string, description: string): Flag.Flag<readonly string[]> =>
-  Flag.String(name).pipe(Flag.withMetavar(metavar), Flag.withDescription(description), Flag.atLeast(0))
-
 export const scrub = defineCommand("scrub", {
   description: "Remove text and secrets from a run, its snapshots included",
   examples: ['orca scrub --match "Acme Corp" --dry-run', "orca scrub 3fa9 --regex 'CUST-[0-9]+' --drop-fs"],
   input: {
     run: runArgument,
-    match: repeated("match", "TEXT", "Exact text to remove (repeatable)"),
-    regex: repeated("regex", "PATTERN", "A JavaScript regular expression whose matches to remove (repeatable)"),
+    match: repeatedFlag("match", "TEXT", "Exact text to remove"),
+    regex: repeatedFlag("regex", "PATTERN", "A JavaScript regular expression whose matches to remove"),
     dryRun: toggle("dry-run", "Only say what would change"),
     dropFs: toggle("drop-fs", "Remove the snapshots instead of rewriting them"),
   },
   async run({ run, ...options }, { orca }) {
-    const result = await orca.scrub(run, { ...options, signal: interruption(), onProgress: showProgress })
+    const result = await orca.scrub(run, { ...options, ...withProgress() })
     return { json: result, text: () => scrubText(result, options.dropFs), exitCode: result.ok ? 0 : 1 }
   },
 })

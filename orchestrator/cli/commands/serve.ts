@@ -1,8 +1,7 @@
-import * as Flag from "effect/cli/Flag"
 import type { Serving } from "../../api/index.ts"
 import { sizeIn } from "../amounts.ts"
-import { defineCommand, toggle } from "../command.ts"
-import { countFlag, textFlag } from "../fork-flags.ts"
+import { defineCommand } from "../command.ts"
+import { intFlag, repeatedFlag, textFlag, toggle } from "../flags.ts"
 import { bold, dim } from "../render/text.ts"
 import { storeFlags } from "../share-flags.ts"
 import { interruption, print, printJson } from "../terminal.ts"
@@ -28,19 +27,15 @@ export const serve = defineCommand("serve", {
   input: {
     ...storeFlags,
     uploads: toggle("uploads", "Take pushes"),
-    relay: Flag.String("relay").pipe(
-      Flag.withMetavar("NAME[=URL]"),
-      Flag.withDescription("Relay and record calls to anthropic, openai or gemini"),
-      Flag.atLeast(0),
-    ),
-    relayIdle: countFlag("relay-idle", "The quiet after which a relayed run is stored (default: 300)", "SECONDS"),
+    relay: repeatedFlag("relay", "NAME[=URL]", "Relay and record calls to anthropic, openai or gemini"),
+    relayIdle: intFlag("relay-idle", "SECONDS", "The quiet after which a relayed run is stored (default: 300)"),
     bind: textFlag("bind", "ADDRESS", "The address to listen on (default: 127.0.0.1)"),
-    port: countFlag("port", "The port to listen on (default: 7420)"),
+    port: intFlag("port", "N", "The port to listen on (default: 7420)"),
     tlsCert: textFlag("tls-cert", "FILE", "A certificate chain in PEM, to serve HTTPS"),
     tlsKey: textFlag("tls-key", "FILE", "Its private key"),
     behindTls: toggle("behind-tls", "Serve plain HTTP beyond loopback, since something in front ends TLS"),
     maxSize: textFlag("max-size", "SIZE", "The largest push, packed or unpacked (default: 2GB)"),
-    rate: countFlag("rate", "Requests a minute for each key (default: 600)"),
+    rate: intFlag("rate", "N", "Requests a minute for each key (default: 600)"),
   },
   async run({ maxSize, ...flags }, { orca, json }) {
     const onReady = json ? printJson : announce

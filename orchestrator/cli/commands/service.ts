@@ -1,7 +1,6 @@
 import { createInterface } from "node:readline"
-import * as Argument from "effect/cli/Argument"
-import * as Flag from "effect/cli/Flag"
-import { attached, defineCommand, optional, optionalArgument, upstreamFlags } from "../command.ts"
+import { attached, defineCommand } from "../command.ts"
+import { argument, intFlag, optionalArgument, upstreamFlags } from "../flags.ts"
 import { recordTapFlags, tlsFlags } from "../tap-flags.ts"
 import { print, printJson } from "../terminal.ts"
 
@@ -21,11 +20,9 @@ export const service = defineCommand("service", {
   ],
   takesTrailing: true,
   input: {
-    name: Argument.String("name").pipe(
-      Argument.withDescription("proxy, fswatch, shim, mcptee, structure, writer, or the path of a layer's module"),
-    ),
+    name: argument("name", "proxy, fswatch, shim, mcptee, structure, writer, or the path of a layer's module"),
     folder: optionalArgument("folder", "The folder for fswatch to watch"),
-    port: optional(Flag.Int("port"), "The port for the proxy to listen on"),
+    port: intFlag("port", "N", "The port for the proxy to listen on"),
     upstreams: upstreamFlags,
     ...tlsFlags,
     mcpConfig: recordTapFlags.mcpConfig,

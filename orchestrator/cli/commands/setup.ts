@@ -1,14 +1,14 @@
-import * as Flag from "effect/cli/Flag"
 import { WireDialect } from "../../../spec/fork.ts"
 import type { SetupResult } from "../../api/index.ts"
 import { PRESETS } from "../../models/providers.ts"
-import { defineCommand, optional } from "../command.ts"
-import { listFlag, textFlag } from "../fork-flags.ts"
-import { bold, type Text, yellow } from "../render/text.ts"
+import { defineCommand } from "../command.ts"
+import { choiceFlag, listFlag, textFlag } from "../flags.ts"
+import { warningLines } from "../render/run.ts"
+import { bold, type Text } from "../render/text.ts"
 import { count } from "../render/units.ts"
 
 const setupText = ({ path, gateway, key, serves, models, remote, warnings }: SetupResult): Text => [
-  ...warnings.map((warning) => [yellow("warning: "), warning]),
+  ...warningLines(warnings),
   ["Stored in ", bold(path)],
   ...(gateway
     ? [`  gateway  ${gateway} (${count(serves.length, "model")} listed)`, `  key      ${key ?? "none"}`]
@@ -23,7 +23,7 @@ const setupText = ({ path, gateway, key, serves, models, remote, warnings }: Set
 ]
 
 export const setup = defineCommand("setup", {
-  description: "Choose a gateway and the models that forks and comparisons use, or where runs are pushed",
+  description: "Choose the models for forks and comparisons and where to call them, or where to push runs",
   examples: [
     "orca setup",
     "orca setup --gateway ollama --models qwen3-coder,gpt-oss:20b",
@@ -31,15 +31,16 @@ export const setup = defineCommand("setup", {
     "orca setup --remote https://orca.example.com --remote-key-env TEAM_ORCA_KEY",
   ],
   input: {
-    gateway: textFlag("gateway", "URL", `A base URL, or one of ${PRESETS.map(({ id }) => id).join(", ")}`),
+    gateway: textFlag(
+      "gateway",
+      "URL",
+      `Where to call models: a base URL, or one of ${PRESETS.map(({ id }) => id).join(", ")}`,
+    ),
     key: textFlag("key", "KEY", "The gateway's key, to store in the config"),
     keyEnv: textFlag("key-env", "NAME", "The variable that holds the key, which is then not stored"),
-    dialect: optional(
-      Flag.Literals("dialect", WireDialect.literals),
-      "The API that the gateway speaks (default: chat)",
-    ),
+    dialect: choiceFlag("dialect", WireDialect.literals, "The API that the gateway speaks (default: chat)"),
     models: listFlag("models", "The models that orca compare uses by default"),
-    remote: textFlag("remote", "URL", "The orca serve that push, pull and list --remote use"),
+    remote: textFlag("remote", "URL", "Where to keep runs: the orca serve that push, pull and list --remote use"),
     remoteKey: textFlag("remote-key", "KEY", "Its key, to store in the config"),
     remoteKeyEnv: textFlag("remote-key-env", "NAME", "The variable that holds its key, which is then not stored"),
   },

@@ -1,8 +1,8 @@
-import * as Flag from "effect/cli/Flag"
 import { misuse } from "../../../spec/errors.ts"
 import type { TimelineRow, TraceEvent } from "../../api/index.ts"
 import { oneLine } from "../../projections/wording.ts"
-import { defineCommand, type Invocation, optional, runArgument, toggle } from "../command.ts"
+import { defineCommand, type Invocation } from "../command.ts"
+import { intFlag, listFlag, runArgument, textFlag, toggle } from "../flags.ts"
 import { costLine, findingLines, rowCells, runHeading, timelineText } from "../render/run.ts"
 import { bold, diffLines, dim, plain, type Text } from "../render/text.ts"
 import { print } from "../terminal.ts"
@@ -38,22 +38,18 @@ export const show = defineCommand("show", {
   examples: ["orca show", "orca show --failures", "orca show --path src/db --kind file", "orca show --seq 12"],
   input: {
     run: runArgument,
-    seq: optional(Flag.Int("seq"), "Print this one event in full"),
+    seq: intFlag("seq", "SEQ", "Print this one event in full"),
     all: toggle("all", "A row for every event, with nothing folded"),
     follow: toggle("follow", "Keep printing until the run ends"),
-    kinds: Flag.String("kind").pipe(Flag.withDescription("Only these kinds, such as shell,file"), Flag.atLeast(0)),
+    kinds: listFlag("kind", "Only these kinds, such as shell,file"),
     failures: toggle("failures", "Only what failed"),
-    path: optional(
-      Flag.String("path").pipe(Flag.withMetavar("PATH")),
-      "Only what changed or names this file or folder",
-    ),
-    text: optional(Flag.String("text").pipe(Flag.withMetavar("TEXT")), "Only events that hold this text"),
+    path: textFlag("path", "PATH", "Only what changed or names this file or folder"),
+    text: textFlag("text", "TEXT", "Only events that hold this text"),
   },
-  async run({ run, seq, all, follow, ...given }, invocation) {
+  async run({ run, seq, all, follow, ...filters }, invocation) {
     const { orca, columns, json } = invocation
-    const filters = { ...given, kinds: given.kinds.flatMap((kind) => kind.split(",")) }
     if (seq !== undefined) {
-      if (all || follow || Object.values(given).flat().some(Boolean))
+      if (all || follow || Object.values(filters).some(Boolean))
         throw misuse("--seq prints one event, and goes with no filter, --all or --follow.")
       const event = await orca.event(run, seq)
       return { json: event, text: () => eventText(event) }

@@ -1,22 +1,15 @@
-import * as Argument from "effect/cli/Argument"
 import { misuse } from "../../../spec/errors.ts"
-import { defineCommand, toggle } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { runsArgument, toggle } from "../flags.ts"
 import { pageText } from "../render/export.ts"
 import { bold, dim } from "../render/text.ts"
 import { interruption, print, printJson } from "../terminal.ts"
-
-export const runsArgument = Argument.String("run").pipe(
-  Argument.withDescription(
-    "last (the default), an id, a prefix or a path; several, to see them side by side; or a comparison's id",
-  ),
-  Argument.atLeast(0),
-)
 
 export const ui = defineCommand("ui", {
   description: "Open a run in the browser",
   examples: ["orca ui", "orca ui --live", "orca ui 3fa9 77c1"],
   input: {
-    runs: runsArgument,
+    runs: runsArgument("Several, or a comparison's id, show side by side"),
     live: toggle("live", "Follow the current recording, or the next one, until Ctrl-C"),
     noOpen: toggle("no-open", "Print the address, and start no browser"),
   },

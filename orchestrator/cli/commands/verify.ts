@@ -1,5 +1,6 @@
 import type { VerifyResult } from "../../api/index.ts"
-import { defineCommand, runArgument } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { runArgument } from "../flags.ts"
 import { green, red, type Text, yellow } from "../render/text.ts"
 import { count } from "../render/units.ts"
 

@@ -1,7 +1,7 @@
-import * as Argument from "effect/cli/Argument"
 import type { WhyResult } from "../../api/index.ts"
 import { oneLine } from "../../projections/wording.ts"
-import { defineCommand, optionalArgument } from "../command.ts"
+import { defineCommand } from "../command.ts"
+import { argument, optionalArgument } from "../flags.ts"
 import { type Fact, factLines, nextSteps, stepFacts, stepName } from "../render/step.ts"
 import { bold, dim, type Line, type Text } from "../render/text.ts"
 import { when } from "../render/units.ts"
@@ -51,7 +51,7 @@ export const why = defineCommand("why", {
   description: "Name the step that wrote a line or deleted a file, and what led to it",
   examples: ["orca why migrations/004_users.sql", "orca why src/db.ts:42"],
   input: {
-    target: Argument.String("path[:line]").pipe(Argument.withDescription("A file, a line of it, or a folder")),
+    target: argument("path[:line]", "A file, a line of it, or a folder"),
     run: optionalArgument("run", "The run to look in. The default is every recording, newest first"),
   },
   async run({ target, run }, { orca, columns }) {

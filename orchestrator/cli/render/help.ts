@@ -44,7 +44,7 @@ export function helpText(doc: HelpDoc.HelpDoc, columns = Infinity): Text {
         [group, commands.map((command): Row => [command.name, command.description])] as const,
     ),
     ["Arguments", args.map((arg): Row => [arg.name, Option.getOrElse(arg.description, () => "")])],
-    ["Flags", [...flags, ...(isTop ? globalFlags : [])].map(flagRow)],
+    ["Flags", [...flags, ...globalFlags.filter(({ name }) => isTop || name === "json")].map(flagRow)],
   ]
   const widest = (rows: readonly Row[]): number => Math.max(...rows.map(([name]) => name.length))
   const commandWidth = widest(sections.slice(0, subcommands.length).flatMap(([, rows]) => rows))

@@ -18,6 +18,7 @@ import { privateFolder } from "../session/private-folder.ts"
 import { runSession } from "../session/session.ts"
 import { ensureStore, type Project } from "../store/project.ts"
 import { newRunId } from "../store/runs.ts"
+import { requireTrust, type TrustOptions, whenAttached } from "../store/trust.ts"
 import { chooseTaps, type TapOptions } from "../taps/choices.ts"
 import { chooseListening, type ListenOptions } from "../taps/listening.ts"
 import { type Pointing, pasteLines, pointing } from "../taps/paste-lines.ts"
@@ -35,6 +36,7 @@ export interface Attachment extends Pointing {
 
 export interface AttachOptions
   extends ListenOptions,
+    TrustOptions,
     Pick<TapOptions, "tlsIntercept" | "tlsHosts">,
     Pick<SessionOptions, "upstreams"> {
   /** The adapter of the agent that will call. The default is the recording's, or else `generic-openai`. */
@@ -93,6 +95,7 @@ export const attach = Effect.fnUntraced(function* (project: Project, options: At
   const recorded = yield* attempt(() =>
     options.replay === undefined ? undefined : openRecording(project, options.replay),
   )
+  if (recorded) yield* attempt(() => requireTrust(project, recorded, options, whenAttached))
   const adapter = yield* attempt(() =>
     pluginsOf(project).adapter(options.agent ?? recorded?.manifest.agent.adapter ?? "generic-openai"),
   )

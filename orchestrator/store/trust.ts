@@ -31,25 +31,37 @@ const visible = (word: string): string =>
     ? word
     : JSON.stringify(word).replace(/\p{C}/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`)
 
-function warningFor({ manifest, events }: Run, isChanged: boolean): string {
+const toolCalls = ({ events }: Run): string => `${eventsOf(events, "tool.call").length} recorded tool calls`
+
+function whenLaunched(run: Run): string[] {
+  const { manifest } = run
   // From the manifest, which is what a replay launches. An event could claim anything.
   const { adapter, program, args, env } = manifest.agent
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`)
   return [
-    `${manifest.id} ${isChanged ? "has changed since you recorded it" : "was not recorded by you on this machine"}.`,
-    `Running it starts this command, and repeats ${eventsOf(events, "tool.call").length} recorded tool calls with its files:`,
+    `Running it starts this command, and repeats ${toolCalls(run)} with its files:`,
     `  agent:     ${visible(adapter)}`,
     ...(program ? [`  program:   ${visible(program)}`] : []),
     `  command:   ${args.map(visible).join(" ")}`,
     ...(manifest.mcp?.config ? [`  MCP config: ${visible(manifest.mcp.config)}`] : []),
     ...(variables.length > 0 ? [`  variables: ${variables.map(visible).join(" ")}`] : []),
-  ].join("\n")
+  ]
 }
 
-/** The gate before anything that executes what a run holds: replay, fork, compare and bisect. */
-export async function requireTrust(project: Project, run: Run, { trust, confirm }: TrustOptions): Promise<void> {
+export const whenAttached = (run: Run): string[] => [
+  `Answering from it has your agent make ${toolCalls(run)} for real, with no sandbox.`,
+]
+
+/** The gate before anything that executes what a run holds: replay, fork, compare, bisect and attach. */
+export async function requireTrust(
+  project: Project,
+  run: Run,
+  { trust, confirm }: TrustOptions,
+  whatHappens = whenLaunched,
+): Promise<void> {
   if (trust || isOwnRun(project, run)) return
-  const warning = warningFor(run, isSigned(project, run))
+  const why = isSigned(project, run) ? "has changed since you recorded it" : "was not recorded by you on this machine"
+  const warning = [`${run.manifest.id} ${why}.`, ...whatHappens(run)].join("\n")
   if (await confirm?.(warning)) return
   const message = confirm ? "Nothing was run." : `${warning}\nRead it with \`orca show\`, and pass --trust to run it.`
   throw new OrcaError({ reason: "untrusted", message })

@@ -29,7 +29,12 @@ function endpoints(urls: Readonly<Record<string, string>>, { project, recorded }
 export async function serveCalls(step: Step, onReady: (endpoints: Endpoints) => void): Promise<StepResult> {
   const { project, recorded, strict = true, signal } = step
   const { dir, replay } = await Effect.runPromise(
-    attach(project, { replay: recorded?.dir, signal, onReady: ({ env }) => onReady(endpoints(env, step)) }),
+    attach(project, {
+      replay: recorded?.dir,
+      trust: true,
+      signal,
+      onReady: ({ env }) => onReady(endpoints(env, step)),
+    }),
   )
   const run = readRun(dir)
   if (!recorded || !replay) return { run }

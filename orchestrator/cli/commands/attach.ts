@@ -5,6 +5,7 @@ import { totalsLine, warningLines } from "../render/run.ts"
 import { bold, dim, type Text } from "../render/text.ts"
 import { tlsFlags } from "../tap-flags.ts"
 import { interruption, print } from "../terminal.ts"
+import { trustFlag } from "../trust.ts"
 
 function summaryText({ replay, ...result }: AttachResult): Text {
   if (!replay)
@@ -34,10 +35,11 @@ export const attach = defineCommand("attach", {
     port: intFlag("port", "N", "The port to listen on (default: any free one)"),
     advertise: textFlag("advertise", "HOST", "The host, or host:port, by which the agent reaches this machine"),
     replay: textFlag("replay", "RUN", "Answer from this recording, with no model"),
+    trusting: trustFlag,
     tls: tlsFlags,
     upstreams: upstreamFlags,
   },
-  async run({ tls, ...options }, { orca, json }) {
+  async run({ tls, trusting, ...options }, { orca, json }) {
     const onReady = ({ lines }: Attachment): void => {
       print(
         [dim("Paste this where the agent runs. It holds a secret that is good for this run only."), ""],
@@ -46,7 +48,7 @@ export const attach = defineCommand("attach", {
       print(lines, json ? process.stderr : process.stdout)
       print(["", dim("Listening. Press Ctrl-C to finish.")], process.stderr)
     }
-    const result = await orca.attach({ ...options, ...tls, signal: interruption(), onReady })
+    const result = await orca.attach({ ...options, ...tls, ...trusting, signal: interruption(), onReady })
     return {
       json: result,
       text: () => summaryText(result),

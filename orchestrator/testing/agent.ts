@@ -7,12 +7,11 @@ import { misuse } from "../../spec/errors.ts"
 import { eventsOf } from "../../spec/events.ts"
 import { STORE_FOLDER } from "../../spec/layout.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
-import { chooseAdapter } from "../adapters/choose.ts"
-import { requireAdapter } from "../adapters/registry.ts"
+import type { Choice } from "../adapters/choose.ts"
 import { record } from "../api/record.ts"
 import { replay } from "../api/replay.ts"
+import { pluginsOf } from "../plugins/catalogue.ts"
 import { recordableEnv } from "../session/environment.ts"
-import type { Project } from "../store/project.ts"
 import { changedArguments, mismatchOf } from "./mismatch.ts"
 import type { AgentOptions, AgentRun } from "./options.ts"
 import type { Step, StepResult } from "./step.ts"
@@ -35,13 +34,12 @@ function fillWorkspace(root: string, { from, files = {} }: AgentOptions): void {
 }
 
 /** The recording, to be launched as the test now asks and never as its manifest says. */
-async function launchedAsNow(recorded: Run, project: Project, command: readonly string[], options: AgentOptions) {
-  const { adapter, args, program } = await chooseAdapter(options.agent, command, project)
+function launchedAsNow(recorded: Run, { adapter, args, program }: Choice, options: AgentOptions): Run {
   const { manifest, events } = recorded
   const { stdin } = options
   const env = { ...manifest.agent.env, ...recordableEnv(options.env ?? {}, adapter) }
   const input = { seq: events.length, id: "stdin", clock: 0, time: manifest.startedAt, layer: "orca" }
-  const run: Run = {
+  return {
     ...recorded,
     manifest: {
       ...manifest,
@@ -52,27 +50,28 @@ async function launchedAsNow(recorded: Run, project: Project, command: readonly 
       ...events.filter(({ type }) => type !== "run.input"),
     ],
   }
-  return run
 }
 
 export async function runAgentStep(step: Step, command: readonly string[], options: AgentOptions): Promise<StepResult> {
   const { recorded, signal } = step
-  const { output, stdin, agent } = options
+  const { output, stdin, agent, sandbox = true } = options
   const project = { ...step.project, env: { ...step.project.env, ...options.env } }
   fillWorkspace(project.root, options)
   if (!recorded) {
     const { dir } = await Effect.runPromise(record(project, agent, { args: command, stdin, output }), { signal })
     return { run: readRun(dir) }
   }
-  const relaunched = await launchedAsNow(recorded, project, command, options)
-  const { adapter, args } = relaunched.manifest.agent
-  const strict = step.strict ?? requireAdapter(adapter).binary === undefined
-  // A committed recording is part of the test, and is trusted as far as the test's own code is.
-  const replaying = { trust: true, isolation: "in-place", strict, output } as const
+  const choice = await pluginsOf(project).choose(agent, command)
+  const relaunched = launchedAsNow(recorded, choice, options)
+  const strict = step.strict ?? choice.adapter.binary === undefined
+  // A committed recording is part of the test, and is trusted as far as the test's own code is. The sandbox is
+  // against accidents, such as a recorded `git push` on every run of the suite.
+  const replaying = { trust: true, isolation: "in-place", confine: sandbox, strict, output } as const
   const report = await Effect.runPromise(replay(project, relaunched, replaying), { signal })
   const run = readRun(join(project.runs, String(report.traceRunId)))
   // With the system prompt unchecked, a flag that changes it would otherwise pass unseen.
-  const reworded = strict || step.strict === false ? undefined : changedArguments(recorded.manifest.agent.args, args)
+  const reworded =
+    strict || step.strict === false ? undefined : changedArguments(recorded.manifest.agent.args, choice.args)
   return { run, mismatch: mismatchOf(report, recorded, run) ?? reworded }
 }
 

@@ -28,6 +28,8 @@ export interface AgentOptions {
   readonly stdin?: string
   /** Added to this process's environment. */
   readonly env?: Environment
+  /** Set to false for a replay whose tools need the network, a server of the test's, or to write outside `dir`. */
+  readonly sandbox?: boolean
   /** Where the agent's output goes. The default is nowhere. */
   readonly output?: "stdout" | "stderr" | "none"
 }

@@ -65,6 +65,21 @@ function inWorkingTree(request: Request): Site {
   return { isolation: "in-place", place, enclosure: NO_ENCLOSURE, repository: root, retarget, notes: [] }
 }
 
+const inConfinedTree = Effect.fnUntraced(function* (request: Request) {
+  const {
+    project: { env, home, root },
+    launchDir,
+  } = request
+  const site = yield* attempt(() => inWorkingTree(request))
+  const enclosure = yield* Effect.catchIf(
+    openSandbox({ env, home, launchDir, checkout: root, root, kept: [root], allowNetwork: false }),
+    ({ reason }) => reason === "no-sandbox",
+    () => Effect.succeed(NO_ENCLOSURE),
+  )
+  const confined: Site = { ...site, enclosure }
+  return confined
+})
+
 const inRestoredTree = Effect.fnUntraced(function* (request: Request) {
   const site = yield* attempt(() => inWorkingTree(request))
   const journal = yield* Effect.acquireRelease(
@@ -113,7 +128,7 @@ const inSandbox = Effect.fnUntraced(function* (request: Request) {
 
 function siteFor(request: Request) {
   const { isolation } = request
-  if (isolation === "in-place") return attempt(() => inWorkingTree(request))
+  if (isolation === "in-place") return request.confine ? inConfinedTree(request) : attempt(() => inWorkingTree(request))
   if (isolation === "restore") return inRestoredTree(request)
   if (isolation === "copy") return attempt(() => inCopy(request))
   return Effect.catchIf(

@@ -9,6 +9,8 @@ export type ShellMode = "live" | "recorded"
 export interface IsolationOptions {
   /** The default is a sandbox where one can be made, and otherwise a copy. */
   readonly isolation?: Isolation
+  /** With `in-place`, where a sandbox can be made: block the network, and discard writes outside the project. */
+  readonly confine?: boolean
   /** The default is `live`, except in a copy that stands in for a sandbox. */
   readonly shellMode?: ShellMode
   /** Gives the sandbox this machine's network from the start. */

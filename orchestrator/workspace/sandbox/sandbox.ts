@@ -31,8 +31,10 @@ export interface SandboxPlan {
   /** Where the workspace appears. */
   readonly root: string
   readonly allowNetwork: boolean
+  /** Folders that show as they are, and keep what is written to them. */
+  readonly kept?: readonly string[]
   /** Writes the workspace's own files into an empty folder. */
-  fill(folder: string, canBorrow: boolean): Promise<LeftOut>
+  fill?(folder: string, canBorrow: boolean): Promise<LeftOut>
 }
 
 function findBubblewrap(env: Environment): string {
@@ -115,7 +117,7 @@ export class Sandbox implements Enclosure {
 }
 
 async function startSandbox(plan: SandboxPlan, scratch: string): Promise<Sandbox> {
-  const { env, home, launchDir, checkout, root, allowNetwork } = plan
+  const { env, home, launchDir, checkout, root, allowNetwork, kept = [] } = plan
   const bwrap = findBubblewrap(env)
   const mounts = currentMounts()
   const dir = join(scratch, "workspace")
@@ -124,11 +126,11 @@ async function startSandbox(plan: SandboxPlan, scratch: string): Promise<Sandbox
   const lower = canBorrow ? checkout : join(dir, "nothing")
   const workspace = makeOverlay(dir, root, lower)
   if (!canBorrow) mkdirSync(lower)
-  const leftOut = await plan.fill(join(dir, "upper"), canBorrow)
+  const leftOut = (await plan.fill?.(join(dir, "upper"), canBorrow)) ?? { borrowed: [], copied: [] }
   maskCheckout(join(dir, "mask"), lower, leftOut.borrowed)
   const writable = [home, root, checkout, tmpdir(), env.TMPDIR || "/tmp", "/var/tmp"]
   const machine = layOutMachine(scratch, partsOfMachine(mounts), writable)
-  const shared = [launchDir, ...(allowNetwork && env.SSH_AUTH_SOCK ? [env.SSH_AUTH_SOCK] : [])]
+  const shared = [launchDir, ...kept, ...(allowNetwork && env.SSH_AUTH_SOCK ? [env.SSH_AUTH_SOCK] : [])]
   const shape = { bwrap, scratch, machine, workspace, shared, allowNetwork }
   return new Sandbox(await Resident.start(shape, launchDir), shape, leftOut)
 }
@@ -146,8 +148,7 @@ export const openSandbox = Effect.fnUntraced(function* (plan: SandboxPlan) {
 export const sandboxProblem = Effect.fnUntraced(
   function* (env: Environment, home: string) {
     const [launchDir, root] = [yield* privateFolder, yield* privateFolder]
-    const fill = async (): Promise<LeftOut> => ({ borrowed: [], copied: [] })
-    yield* openSandbox({ env, home, launchDir, checkout: root, root, allowNetwork: false, fill })
+    yield* openSandbox({ env, home, launchDir, checkout: root, root, allowNetwork: false })
     return undefined
   },
   Effect.scoped,

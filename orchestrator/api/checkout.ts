@@ -7,7 +7,7 @@ import { restoreTree } from "../../services/lib/snapshots/restore.ts"
 import { readStartState, type StatRow } from "../../services/lib/snapshots/start-state.ts"
 import { entryAt, walkTree } from "../../services/lib/snapshots/trees.ts"
 import { misuse, OrcaError } from "../../spec/errors.ts"
-import { eventsOf } from "../../spec/events.ts"
+import { eventsOf, lastSeq } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { Run } from "../../spec/reader.ts"
 import { type FileState, fileStateAt } from "../projections/file-states.ts"
@@ -36,7 +36,7 @@ export interface CheckoutResult {
 }
 
 function stateAt(run: Run, at: number | undefined): FileState {
-  const last = run.events.reduce((most, { seq }) => Math.max(most, seq), 0)
+  const last = lastSeq(run.events)
   if (at !== undefined && !(Number.isInteger(at) && at >= 0 && at <= last))
     throw misuse(`--at takes the seq of an event, from 0 to ${last}. \`orca show\` lists them.`)
   const state = fileStateAt(run, at ?? last)

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import { installShellHooks, shellLayerProblem } from "../../services/lib/shell/hook-files.ts"
 import type { FswatchConfig, ProxyConfig, ShimConfig } from "../../spec/bus.ts"
 import { misuse } from "../../spec/errors.ts"
-import { shellQuote } from "../../spec/plugin-kit/args.ts"
+import { shellWord } from "../../spec/plugin-kit/args.ts"
 import { ANTHROPIC, OPENAI } from "../adapters/builtin/providers.ts"
 import { agentIo } from "../api/options.ts"
 import { attempt } from "../attempt.ts"
@@ -66,8 +66,7 @@ export const shimAlone = Effect.fnUntraced(function* (project: Project, options:
   const script = installShellHooks(shimFolder(launchDir), project.env).script('set -- /bin/bash -c "$1"')
   writeFileSync(command, script, { mode: 0o700 })
   // One argument is a command line. Several are the words of one.
-  const line =
-    args.length === 1 ? args : [args.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuote(word))).join(" ")]
+  const line = args.length === 1 ? args : [args.map(shellWord).join(" ")]
   const launch = { command, args: line, env: { ...project.env, ORCA_COMMAND: undefined } }
   const { exitCode } = yield* runAgent(launch, project.cwd, agentIo(options, "none"), launchDir)
   return { exitCode }

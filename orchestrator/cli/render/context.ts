@@ -1,4 +1,5 @@
 import { someOf } from "../../../spec/collections.ts"
+import { promptTokens } from "../../../spec/usage.ts"
 import type { CacheBreak, ContextItem, ContextResult } from "../../api/index.ts"
 import { joined, oneLine } from "../../projections/wording.ts"
 import { shortDiff } from "./diff.ts"
@@ -77,7 +78,7 @@ function cacheLines(breaks: readonly CacheBreak[], { all }: Layout): Text {
 
 export function contextText(result: ContextResult, layout: Layout): Text {
   const { seq, turn, model, subAgent, usage, system, tools, messages, messageCount } = result
-  const tokens = usage && count(usage.input + (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0), "token")
+  const tokens = usage && count(promptTokens(usage), "token")
   const toolSizes = largest(tools, tools.length).map(({ name, bytes }) => `${name} ${size(bytes)}`)
   const parts = [
     ["system", total(system), oneLine(system[0]?.summary ?? "none", 100)],

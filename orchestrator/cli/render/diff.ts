@@ -1,3 +1,4 @@
+import { promptTokens } from "../../../spec/usage.ts"
 import type { DiffResult, RunTotals, Step, StepPair } from "../../api/index.ts"
 import { duration, oneLine } from "../../projections/wording.ts"
 import { dollars } from "./money.ts"
@@ -73,9 +74,7 @@ const totalsRow = (
 ): string[] => [
   `${side} ${runId}`,
   models.join(", ") || "-",
-  ...[turns, toolCalls, tokens.input + tokens.cacheRead + tokens.cacheWrite, tokens.output].map((n) =>
-    n.toLocaleString("en-US"),
-  ),
+  ...[turns, toolCalls, promptTokens(tokens), tokens.output].map((n) => n.toLocaleString("en-US")),
   dollars(cost),
   durationMs === null ? "-" : duration(durationMs),
   String(exitCode ?? "-"),

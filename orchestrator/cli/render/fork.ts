@@ -1,4 +1,5 @@
 import { someOf } from "../../../spec/collections.ts"
+import { promptTokens } from "../../../spec/usage.ts"
 import type { ForkResult, Verdict } from "../../api/index.ts"
 import { blockedText } from "./blocked.ts"
 import { dollars } from "./money.ts"
@@ -11,8 +12,7 @@ const NAMED_FILES = 5
 
 export const verdictText = (verdict: Verdict): Styled => ({ pass: green, fail: red, error: yellow })[verdict](verdict)
 
-export const tokenCount = ({ input, output, cacheRead, cacheWrite }: ForkResult["tokens"]): number =>
-  input + output + cacheRead + cacheWrite
+export const tokenCount = (tokens: ForkResult["tokens"]): number => promptTokens(tokens) + tokens.output
 
 export function wallTime(ms: number): string {
   const seconds = Math.round(ms / 1000)

@@ -1,3 +1,4 @@
+import { promptTokens } from "../../../spec/usage.ts"
 import type { Finding, ShowResult, TimelineRow } from "../../api/index.ts"
 import { pathArgument } from "../../projections/shell-words.ts"
 import type { RunSummary } from "../../projections/summary.ts"
@@ -9,7 +10,7 @@ import { count, when } from "./units.ts"
 
 export function totalsLine({ turns, toolCalls, commands, filesChanged, tokens }: RunSummary): string {
   const cached = tokens.cacheRead > 0 ? ` (${tokens.cacheRead.toLocaleString("en-US")} cached)` : ""
-  const input = count(tokens.input + tokens.cacheRead + tokens.cacheWrite, "token")
+  const input = count(promptTokens(tokens), "token")
   const parts = [
     count(turns, "turn"),
     count(toolCalls, "tool call"),

@@ -38,7 +38,7 @@ export interface StepPair {
 
 const ALIGNING_MS = 2000
 const ANYWHERE = { root: "/<project>", cwd: "/<project>", home: "/<home>", platform: "" }
-const COMMIT = /\b(?=[a-f]*\d)[0-9a-f]{7,40}\b/g
+const COMMIT = /\b[0-9a-f]{7,40}\b/g
 
 /** Brings a run's text to a form that does not depend on where and when it ran. */
 export function normaliserOf({ manifest: { place, git } }: Run, rules: MatchRules): (text: string) => string {

@@ -30,5 +30,7 @@ export async function uncommittedFiles(
   const paths = [...new Set([...captured.keys(), ...committed.keys()])]
     .filter((path) => captured.get(path) !== committed.get(path))
     .filter((path) => captured.has(path) || !leftOut.some((top) => `${path}/`.startsWith(`${top}/`)))
-  return { uncommitted: paths.length, examples: paths.sort().slice(0, MOST_NAMED) }
+  // A name that only the commit has may be one that was scrubbed from the run.
+  const named = paths.filter((path) => captured.has(path))
+  return { uncommitted: paths.length, examples: named.sort().slice(0, MOST_NAMED) }
 }

@@ -13,7 +13,8 @@ function whatIsMissing({ uncommitted, examples = [] }: Manifest["snapshotsLeftOu
   if (uncommitted === undefined) return "Changes that were not committed then could not be restored."
   if (uncommitted === 0) return "The recording began with no uncommitted change."
   const more = uncommitted > examples.length ? ", …" : ""
-  return `It could not restore ${count(uncommitted, "uncommitted file")}: ${examples.join(", ")}${more}.`
+  const names = examples.length > 0 ? `: ${examples.join(", ")}${more}` : ""
+  return `It could not restore ${count(uncommitted, "uncommitted file")}${names}.`
 }
 
 export const commitNote = ({ git: state, snapshotsLeftOut }: Manifest): string =>

@@ -36,6 +36,7 @@ export async function runCommand(
   const stop = (): void => child.kill("SIGKILL")
   const timeout = timeoutMs === undefined ? undefined : AbortSignal.timeout(timeoutMs)
   for (const reason of [signal, timeout]) reason?.addEventListener("abort", stop)
+  if (signal?.aborted) stop()
   const end = await child.exited
   for (const reason of [signal, timeout]) reason?.removeEventListener("abort", stop)
   const [durationMs, timedOut] = [Math.round(performance.now() - startedAt), timeout?.aborted === true]

@@ -1,7 +1,7 @@
 // The only way out of a sandbox: relays to orca's own ports, and a web proxy that refuses everything until it is opened.
 import { createServer, type IncomingMessage, request, type ServerResponse } from "node:http"
 import { type AddressInfo, connect, type Server, type Socket } from "node:net"
-import type { Duplex } from "node:stream"
+import { type Duplex, pipeline } from "node:stream"
 import { getProxyForUrl } from "proxy-from-env"
 import { readIfPresent } from "../../../services/lib/files.ts"
 import type { Environment } from "../../../spec/plugin.ts"
@@ -12,7 +12,7 @@ const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy
 const LOOPBACK = "localhost,127.0.0.1,::1"
 
 /** The ports in a table of /proc/net that take connections on loopback. */
-export const listeningPorts = (table: string): number[] =>
+const listeningPorts = (table: string): number[] =>
   [...table.matchAll(/^ *\d+: (?:0+|0100007F|0{24}01000000):(\w{4}) \w+:0000 0A /gm)].map(([, port = ""]) =>
     Number.parseInt(port, 16),
   )
@@ -43,7 +43,7 @@ export class Gateway {
   #isOpen = false
   #port = 0
 
-  constructor(private readonly resident: Resident) {}
+  constructor(private readonly resident: Pick<Resident, "listen">) {}
 
   /** Call after orca's own ports have been relayed, so that it takes none of them. */
   async #startProxy(): Promise<number> {
@@ -108,7 +108,10 @@ export class Gateway {
     const proxy = proxyFor(url.href)
     const options = { method: call.method, headers: { ...call.headers, ...proxy?.headers } }
     const onward = proxy ? request({ ...proxy, ...options, path: url.href }) : request(url, options)
-    onward.on("response", (answer) => answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.rawHeaders)))
+    // When either side hangs up, the other must see it.
+    onward.on("response", (answer) =>
+      pipeline(answer, response.writeHead(answer.statusCode ?? 502, answer.rawHeaders), () => {}),
+    )
     call.pipe(onward).on("error", () => response.destroy())
   }
 

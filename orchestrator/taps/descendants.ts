@@ -1,17 +1,21 @@
 // An editor's launcher returns at once, and the agent starts later, in a process that is no longer our child.
 import { execFileSync } from "node:child_process"
-import { readdirSync } from "node:fs"
 import { setTimeout as sleep } from "node:timers/promises"
 import { readIfPresent } from "../../services/lib/files.ts"
+import { linuxProcesses } from "../linux-processes.ts"
 import { RUN_VARIABLE } from "../store/runs.ts"
 
 const POLL_MS = 100
+/** On a busy machine, some other program is always starting. */
+const MOST_UNCLEAR_LOOKS = 50
 
 interface Process {
   readonly pid: number
   readonly parent: number
   readonly group: number
   readonly hasMark: boolean
+  /** It is between two programs, and has no environment to read until it is given the processor again. */
+  readonly isStarting?: boolean
 }
 
 function livingProcesses(mark: string): Process[] {
@@ -25,16 +29,10 @@ function livingProcesses(mark: string): Process[] {
       hasMark: rest.includes(mark),
     }))
   }
-  return readdirSync("/proc").flatMap((pid) => {
-    const stat = /^\d+$/.test(pid) ? readIfPresent(`/proc/${pid}/stat`)?.toString() : undefined
-    const [state = "Z", parent, group] = stat?.replace(/^.*\) /s, "").split(" ") ?? []
-    if (state === "Z") return []
-    return {
-      pid: Number(pid),
-      parent: Number(parent),
-      group: Number(group),
-      hasMark: readIfPresent(`/proc/${pid}/environ`)?.includes(mark) === true,
-    }
+  return linuxProcesses().map((found) => {
+    const environment = readIfPresent(`/proc/${found.pid}/environ`)
+    const isStarting = environment?.length === 0 && readIfPresent(`/proc/${found.pid}/cmdline`)?.length === 0
+    return { ...found, hasMark: environment?.includes(mark) === true, isStarting }
   })
 }
 
@@ -52,13 +50,13 @@ export async function outliveDescendants(
   onWait: (count: number) => void,
 ): Promise<void> {
   let known = new Set<number>()
-  // Two empty looks, since a process has no environment to read while it is starting another program.
-  for (let emptyLooks = 0, waited = 0; emptyLooks < 2 && !signal.aborted; ) {
-    const ours = livingProcesses(`${RUN_VARIABLE}=${runId}`).filter(
-      ({ pid, parent, hasMark }) => hasMark || known.has(pid) || known.has(parent),
-    )
+  // Two empty looks, since one can miss a process that is being born or is starting another program.
+  for (let emptyLooks = 0, unclearLooks = 0, waited = 0; emptyLooks < 2 && !signal.aborted; ) {
+    const living = livingProcesses(`${RUN_VARIABLE}=${runId}`)
+    const ours = living.filter(({ pid, parent, hasMark }) => hasMark || known.has(pid) || known.has(parent))
     known = new Set(ours.map(({ pid }) => pid))
-    emptyLooks = known.size === 0 ? emptyLooks + 1 : 0
+    if (known.size > 0) emptyLooks = 0
+    else if (!living.some(({ isStarting }) => isStarting) || ++unclearLooks > MOST_UNCLEAR_LOOKS) emptyLooks++
     if (known.size > 0 && ++waited === 3) onWait(known.size)
     if (emptyLooks < 2) await sleep(known.size > 0 ? Math.min(waited * POLL_MS, 5 * POLL_MS) : POLL_MS / 10)
   }

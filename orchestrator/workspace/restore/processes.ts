@@ -1,8 +1,7 @@
 // Tells whether a process that was noted in a file is still the one with that id, and ends it with its children.
 import { execFileSync } from "node:child_process"
-import { readdirSync } from "node:fs"
 import { uptime } from "node:os"
-import { readIfPresent } from "../../../services/lib/files.ts"
+import { linuxProcesses } from "../../linux-processes.ts"
 
 /** Start times are known only roughly. */
 const SLACK_MS = 2000
@@ -16,12 +15,11 @@ interface Living {
 
 function fromProc(): Living[] {
   const bootedMs = Date.now() - uptime() * 1000
-  return readdirSync("/proc").flatMap((name) => {
-    const stat = /^\d+$/.test(name) ? readIfPresent(`/proc/${name}/stat`)?.toString() : undefined
-    const fields = stat?.replace(/^.*\) /s, "").split(" ")
-    if (!fields || fields[0] === "Z") return []
-    return { pid: Number(name), parent: Number(fields[1]), startedMs: bootedMs + Number(fields[19]) * MS_PER_TICK }
-  })
+  return linuxProcesses().map(({ pid, parent, startedAt }) => ({
+    pid,
+    parent,
+    startedMs: bootedMs + startedAt * MS_PER_TICK,
+  }))
 }
 
 function fromPs(): Living[] {

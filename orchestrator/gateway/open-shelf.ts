@@ -1,8 +1,9 @@
-import { isAbsolute, join, resolve } from "node:path"
+import { join, resolve } from "node:path"
 import { json } from "node:stream/consumers"
 import { messageOf, misuse, OrcaError } from "../../spec/errors.ts"
 import type { Environment } from "../../spec/plugin.ts"
 import type { Project } from "../store/project.ts"
+import { userFolder } from "../store/user-folders.ts"
 import { folderShelf } from "./folder-shelf.ts"
 import { type Bucket, s3Shelf } from "./s3-shelf.ts"
 import type { Shelf } from "./shelf.ts"
@@ -14,9 +15,7 @@ export interface StoreOptions {
   readonly s3Endpoint?: string
 }
 
-export function gatewayHome({ env: { XDG_DATA_HOME: data = "" }, home }: Project): string {
-  return join(isAbsolute(data) ? data : join(home, ".local", "share"), "orca", "gateway")
-}
+export const gatewayHome = (project: Project): string => join(userFolder(project, "XDG_DATA_HOME"), "gateway")
 
 function bucketAt(store: string, s3Endpoint: string | undefined, env: Environment): Bucket {
   const [, name, folders = ""] = /^s3:\/\/([\w.-]+)((?:\/\w[\w.-]*)*)\/?$/i.exec(store) ?? []

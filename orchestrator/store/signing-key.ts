@@ -1,15 +1,12 @@
 // The secret that marks a run as this user's own. It lives outside every project, so no repository can bring one.
 import { randomBytes } from "node:crypto"
 import { linkSync, rmSync, writeFileSync } from "node:fs"
-import { dirname, isAbsolute, join } from "node:path"
+import { dirname, join } from "node:path"
 import { makePrivateFolder, readIfPresent } from "../../services/lib/files.ts"
 import { PRIVATE_FILE } from "../../spec/layout.ts"
-import type { Project } from "./project.ts"
+import { type User, userFolder } from "./user-folders.ts"
 
-type User = Pick<Project, "env" | "home">
-
-const keyFile = ({ env: { XDG_STATE_HOME: state = "" }, home }: User): string =>
-  join(isAbsolute(state) ? state : join(home, ".local", "state"), "orca", "signing.key")
+const keyFile = (user: User): string => join(userFolder(user, "XDG_STATE_HOME"), "signing.key")
 
 export const readSigningKey = (user: User): string | undefined =>
   /^[0-9a-f]{64}/.exec(readIfPresent(keyFile(user))?.toString() ?? "")?.[0]

@@ -1,12 +1,12 @@
 // The user's own settings. They hold keys, so they live outside every project, and only the user can read them.
-import { existsSync, readFileSync, realpathSync } from "node:fs"
-import { dirname, isAbsolute, join } from "node:path"
+import { existsSync, realpathSync } from "node:fs"
+import { dirname, join } from "node:path"
 import * as Schema from "effect/Schema"
 import { optional, Struct, String as Text } from "effect/Schema"
 import { makePrivateFolder, writeAtomically } from "../../services/lib/files.ts"
-import { messageOf, OrcaError } from "../../spec/errors.ts"
 import { Rates, WireDialect } from "../../spec/fork.ts"
-import type { Project } from "./project.ts"
+import { readSettingsFile } from "./settings-file.ts"
+import { type User, userFolder } from "./user-folders.ts"
 
 export { Rates }
 
@@ -37,26 +37,9 @@ export const UserConfig = Struct({
 })
 export type UserConfig = typeof UserConfig.Type
 
-type User = Pick<Project, "env" | "home">
+export const userConfigPath = (user: User): string => join(userFolder(user, "XDG_CONFIG_HOME"), "config.json")
 
-export function userConfigPath({ env, home }: User): string {
-  const base = env.XDG_CONFIG_HOME
-  return join(base && isAbsolute(base) ? base : join(home, ".config"), "orca", "config.json")
-}
-
-/** A misspelt key is an error: to ignore it would send a call elsewhere, or price it otherwise, than the user meant. */
-const decode = Schema.decodeUnknownSync(UserConfig, { onExcessProperty: "error" })
-
-export function readUserConfig(user: User): UserConfig {
-  const path = userConfigPath(user)
-  if (!existsSync(path)) return {}
-  try {
-    return decode(JSON.parse(new TextDecoder().decode(readFileSync(path))))
-  } catch (cause) {
-    const problem = messageOf(cause).replace(/\s+/g, " ")
-    throw new OrcaError({ reason: "bad-config", message: `Cannot use ${path}: ${problem}. Mend it or remove it.` })
-  }
-}
+export const readUserConfig = (user: User): UserConfig => readSettingsFile(userConfigPath(user), UserConfig) ?? {}
 
 /** Replaces the given sections and keeps the others. Returns the file's path. */
 export function updateUserConfig(user: User, sections: UserConfig): string {

@@ -14,7 +14,7 @@ import { damaged, readManifest, storedEvents, streamEvents } from "../../spec/re
 import { tally } from "../../spec/tally.ts"
 import type { CallOptions } from "../api/options.ts"
 import type { Project } from "../store/project.ts"
-import type { StoredRun } from "../store/runs.ts"
+import { DIED, type StoredRun } from "../store/runs.ts"
 import { verifyRun } from "../upkeep/verify.ts"
 import { type Packing, packingOf } from "./archive.ts"
 import { carry, copyOwnSnapshots } from "./own-snapshots.ts"
@@ -37,7 +37,7 @@ function openIntact(dir: string): StoredRun {
   if (hasDied) {
     let totals = {}
     for (const event of streamEvents(dir)) totals = tally(totals, event)
-    return { dir, manifest: { ...manifest, problem: "orca died while recording.", ...totals, status: "incomplete" } }
+    return { dir, manifest: { ...manifest, problem: DIED, ...totals, status: "incomplete" } }
   }
   if (manifest.integrity !== integrityDigest(manifest) || !isDeepStrictEqual(manifest.digests, digestsOf(dir)))
     throw damaged(dir, "it does not match its digest. `orca verify` says where.")

@@ -1,5 +1,5 @@
 // A run keeps every unpushed branch and stash of its repository. Its bundle takes only those that the run refers to.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { makePrivateFolder } from "../../services/lib/files.ts"
 import { git, gitBytes } from "../../services/lib/git.ts"
@@ -10,16 +10,16 @@ import { writeStoreJson } from "../../services/lib/snapshots/start-state.ts"
 import { isEvent } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { damaged, streamEvents } from "../../spec/reader.ts"
+import { historyPacks, objectsIn } from "../upkeep/history-packs.ts"
 import { type History, linksOf, reachedFrom, stateWithout, tipsOf } from "./history-walk.ts"
 
 type Git = (args: readonly string[], input?: string | Buffer) => Promise<Buffer>
 
 const asInput = (ids: readonly string[]): string => ids.map((oid) => `${oid}\n`).join("")
 
-/** Git wrote these packs, with deltas, so git reads them. Files' contents are never loaded. */
-async function readHistory(run: Git, folder: string): Promise<History> {
-  for (const name of existsSync(folder) ? readdirSync(folder).filter((file) => file.endsWith(".pack")) : [])
-    await run(["index-pack", "--stdin"], readFileSync(join(folder, name)))
+/** Files' contents are never loaded. */
+async function readHistory(run: Git, store: string): Promise<History> {
+  for (const pack of historyPacks(store)) await run(["index-pack", "--stdin"], readFileSync(pack))
   const listing = await run(["cat-file", "--batch-all-objects", "--batch-check"])
   const objects = [...listing.toString().matchAll(/^(\w+) (\w+)/gm)]
   const history = new Map(objects.map(([, oid = "", type = ""]) => [oid, { type, links: [] as string[] }]))
@@ -27,12 +27,7 @@ async function readHistory(run: Git, folder: string): Promise<History> {
     ["cat-file", "--batch"],
     asInput([...history].flatMap(([oid, { type }]) => (type === "blob" ? [] : oid))),
   )
-  for (let at = 0; at < batch.length; ) {
-    const start = batch.indexOf("\n", at) + 1
-    const [oid = "", type = "", size] = batch.toString("latin1", at, start).split(" ")
-    at = start + Number(size) + 1
-    history.set(oid, { type, links: linksOf(type, batch.subarray(start, at - 1)) })
-  }
+  for (const { oid, type, content } of objectsIn(batch)) history.set(oid, { type, links: linksOf(type, content) })
   return history
 }
 
@@ -79,7 +74,7 @@ export async function copyOwnHistory(dir: string, target: string, wanted: Map<st
   }
   try {
     await git(scratch, ["init", "--quiet", "--bare", "--template="])
-    const history = await readHistory(run, historyFolder(from))
+    const history = await readHistory(run, from)
     const tips = [...tipsOf(state, commandsIn(dir)), ...(await stagedIds(run, scratch, state))]
     const reached = reachedFrom(tips, history, inSnapshotPacks)
     writeStoreJson(

@@ -6,9 +6,8 @@ import { ObjectStore, packFolder, packsIn } from "../../services/lib/snapshots/o
 import { PackReader } from "../../services/lib/snapshots/pack-reader.ts"
 import { PackWriter } from "../../services/lib/snapshots/pack-writer.ts"
 import { runPaths } from "../../spec/layout.ts"
-import { treesOf } from "../upkeep/clean-run.ts"
-import { pacer } from "../upkeep/clean-snapshots.ts"
-import { reachableObjects } from "../upkeep/snapshot-objects.ts"
+import { pacer } from "../upkeep/pacer.ts"
+import { reachableObjects, treesOf } from "../upkeep/snapshot-objects.ts"
 import { copyOwnHistory } from "./own-history.ts"
 
 export function carry(dir: string, target: string, path: string): void {

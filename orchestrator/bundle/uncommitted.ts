@@ -7,7 +7,7 @@ import { walkTree } from "../../services/lib/snapshots/trees.ts"
 import { runPaths } from "../../spec/layout.ts"
 import { COMMIT_ID, type Manifest } from "../../spec/manifest.ts"
 import type { StoredRun } from "../store/runs.ts"
-import { treesOf } from "../upkeep/clean-run.ts"
+import { treesOf } from "../upkeep/snapshot-objects.ts"
 
 const MOST_NAMED = 20
 

@@ -29,9 +29,11 @@ export const newRunId = (): string => `run_${randomBytes(6).toString("hex")}`
 export const stateOf = ({ dir, manifest }: StoredRun): RunState =>
   manifest.status === "recording" && !isRunLocked(dir) ? "died" : manifest.status
 
-/** A run that died had no chance to say so in its manifest. */
+/** The `problem` of a run that died, which had no chance to say so in its manifest. */
+export const DIED = "orca died while recording."
+
 export const withCauseOfDeath = (run: Run): Run =>
-  stateOf(run) === "died" ? { ...run, manifest: { problem: "orca died while recording.", ...run.manifest } } : run
+  stateOf(run) === "died" ? { ...run, manifest: { problem: DIED, ...run.manifest } } : run
 
 /** A link is no run: a cloned repository could point one anywhere. */
 function runIds({ runs }: Project): string[] {

@@ -1,6 +1,6 @@
 // The git state that a run keeps. A commit cannot change and keep its id, so what is not clean is dropped whole.
-import { existsSync, readdirSync, readFileSync } from "node:fs"
-import { join } from "node:path"
+import { readFileSync } from "node:fs"
+import { basename, join } from "node:path"
 import * as Effect from "effect/Effect"
 import { linkOrCopy, makePrivateFolder } from "../../services/lib/files.ts"
 import { git, gitBytes } from "../../services/lib/git.ts"
@@ -10,8 +10,9 @@ import { writeStoreJson } from "../../services/lib/snapshots/start-state.ts"
 import { privateFolder } from "../session/private-folder.ts"
 import type { SnapshotJob } from "./clean-snapshots.ts"
 import type { Cleaner } from "./cleaner.ts"
+import { historyPacks, objectsIn } from "./history-packs.ts"
 
-/** Git wrote these packs, with deltas, so git reads them. Undefined when it cannot. */
+/** Undefined when git cannot read it. */
 function unpacked(pack: string): Promise<Buffer | undefined> {
   const unpack = async (scratch: string): Promise<Buffer | undefined> => {
     await git(scratch, ["init", "--quiet", "--bare", "--template="])
@@ -22,23 +23,13 @@ function unpacked(pack: string): Promise<Buffer | undefined> {
   return Effect.runPromise(Effect.scoped(Effect.flatMap(privateFolder, (dir) => Effect.promise(() => unpack(dir)))))
 }
 
-/** Each object follows a line that ends in its size. */
-function* objectsIn(batch: Buffer): Generator<Buffer> {
-  for (let at = 0; at < batch.length; ) {
-    const start = batch.indexOf("\n", at) + 1
-    const size = Number(batch.toString("latin1", at, start).split(" ")[2])
-    yield batch.subarray(start, start + size)
-    at = start + size + 1
-  }
-}
-
 async function isCleanPack(pack: string, { cleaner, knownClean }: SnapshotJob): Promise<boolean> {
   const at = { part: "history", place: "unpushed commits and staged files" } as const
   const checksum = closingChecksum(pack)
   if (knownClean?.has(checksum)) return true
   const batch = await unpacked(pack)
   if (!batch) cleaner.noteUnreadable(at)
-  const isClean = batch !== undefined && [...objectsIn(batch)].every((object) => cleaner.inspect(object, at))
+  const isClean = batch !== undefined && [...objectsIn(batch)].every(({ content }) => cleaner.inspect(content, at))
   if (isClean) knownClean?.add(checksum)
   return isClean
 }
@@ -62,10 +53,9 @@ export async function cleanRepository(job: SnapshotJob): Promise<void> {
   const recorded = readRepositoryState(source)
   const state = recorded && cleanState(recorded, cleaner)
   if (target && state) writeStoreJson(target, "git", state)
-  const history = historyFolder(source)
-  for (const name of existsSync(history) ? readdirSync(history).filter((file) => file.endsWith(".pack")) : []) {
-    if (!(await isCleanPack(join(history, name), job)) || !target || !state) continue
+  for (const pack of historyPacks(source)) {
+    if (!(await isCleanPack(pack, job)) || !target || !state) continue
     makePrivateFolder(historyFolder(target))
-    linkOrCopy(join(history, name), join(historyFolder(target), name))
+    linkOrCopy(pack, join(historyFolder(target), basename(pack)))
   }
 }

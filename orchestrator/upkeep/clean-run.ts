@@ -4,17 +4,20 @@ import { appendFileSync, closeSync, existsSync, openSync } from "node:fs"
 import { makePrivateFolder } from "../../services/lib/files.ts"
 import { spill, writeBlobs } from "../../services/lib/spill.ts"
 import { OrcaError } from "../../spec/errors.ts"
-import { isEvent, type TraceEvent } from "../../spec/events.ts"
+import type { TraceEvent } from "../../spec/events.ts"
 import { omit } from "../../spec/json.ts"
 import { PRIVATE_FILE, runPaths } from "../../spec/layout.ts"
 import { Manifest } from "../../spec/manifest.ts"
-import { readManifest, storedEvents, streamEvents } from "../../spec/reader.ts"
+import { readManifest, streamEvents } from "../../spec/reader.ts"
 import { runFiles } from "../../spec/run-files.ts"
 import { type Tally, tally } from "../../spec/tally.ts"
 import { problemWith, problemWithData } from "../../spec/validation.ts"
 import { withoutSnapshots } from "../../spec/without-snapshots.ts"
-import { cleanSnapshots, pacer } from "./clean-snapshots.ts"
+import { DIED } from "../store/runs.ts"
+import { cleanSnapshots } from "./clean-snapshots.ts"
 import type { Cleaner } from "./cleaner.ts"
+import { pacer } from "./pacer.ts"
+import { treesOf } from "./snapshot-objects.ts"
 
 export interface CleanJob {
   readonly dir: string
@@ -33,9 +36,6 @@ const partOfFormat = (problem: string): OrcaError =>
     reason: "unscrubbable",
     message: `That text is part of the trace format itself, so nothing was changed. Give more of it. (${problem})`,
   })
-
-export const treesOf = (dir: string): string[] =>
-  [...storedEvents(dir)].flatMap((event) => (isEvent(event, "fs.snapshot") ? event.data.tree : []))
 
 function cleanEvent(event: TraceEvent, { cleaner, dropFs }: CleanJob, ids: ReadonlyMap<string, string>): TraceEvent {
   const kept = dropFs ? withoutSnapshots(event) : event
@@ -80,7 +80,7 @@ function cleanManifest(manifest: Manifest, totals: Tally, { cleaner, dropFs, tar
     ...totals,
     ...{ id, startedAt, endedAt, parent },
     status: status === "recording" ? "incomplete" : status,
-    problem: rest.problem ?? totals.problem ?? (status === "recording" ? "orca died while recording." : undefined),
+    problem: rest.problem ?? totals.problem ?? (status === "recording" ? DIED : undefined),
     layers: dropFs ? layers.filter((layer) => layer !== "fswatch") : layers,
   }
   const problem = target && problemWith(Manifest, cleaned)

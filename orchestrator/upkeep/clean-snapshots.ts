@@ -1,5 +1,4 @@
 // Walks a run's `fs/` through a cleaner, and writes the clean copy when given somewhere to put it.
-import { setImmediate as nextTurn } from "node:timers/promises"
 import { childPath } from "../../services/lib/snapshots/names.ts"
 import { ObjectStore, packFolder, packsIn } from "../../services/lib/snapshots/object-store.ts"
 import { encodeTree, MODE, type ObjectType, objectId, type TreeEntry } from "../../services/lib/snapshots/objects.ts"
@@ -8,9 +7,7 @@ import { PackWriter } from "../../services/lib/snapshots/pack-writer.ts"
 import { readStartState, type StartState, writeStoreJson } from "../../services/lib/snapshots/start-state.ts"
 import { cleanRepository } from "./clean-repository.ts"
 import type { Cleaner } from "./cleaner.ts"
-
-/** Between turns of the event loop, in which the run's lock is refreshed and Ctrl-C is heard. */
-const WORK_MS = 200
+import { pacer } from "./pacer.ts"
 
 export interface SnapshotJob {
   readonly source: string
@@ -21,15 +18,6 @@ export interface SnapshotJob {
   readonly target?: string
   /** Objects and packs that an earlier job without a target found clean. */
   readonly knownClean?: Set<string>
-}
-
-export function pacer(): () => Promise<void> {
-  let due = performance.now() + WORK_MS
-  return async () => {
-    if (performance.now() < due) return
-    await nextTurn()
-    due = performance.now() + WORK_MS
-  }
 }
 
 class TreeCleaner {

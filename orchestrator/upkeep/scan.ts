@@ -7,9 +7,11 @@ import { streamEvents } from "../../spec/reader.ts"
 import { runFiles } from "../../spec/run-files.ts"
 import { redactionFor } from "../session/redaction-config.ts"
 import type { Project } from "../store/project.ts"
-import { cleanRun, treesOf } from "./clean-run.ts"
-import { cleanSnapshots, pacer } from "./clean-snapshots.ts"
+import { cleanRun } from "./clean-run.ts"
+import { cleanSnapshots } from "./clean-snapshots.ts"
 import { Cleaner, type Finding } from "./cleaner.ts"
+import { pacer } from "./pacer.ts"
+import { treesOf } from "./snapshot-objects.ts"
 
 /** A redactor that has read the whole run once, and so knows a secret from its first appearance on. */
 export async function primedRedactor(project: Project, dir: string, scrubbed?: readonly RegExp[]): Promise<Redactor> {

@@ -1,6 +1,8 @@
 import { childPath } from "../../services/lib/snapshots/names.ts"
 import { MODE, type ObjectType } from "../../services/lib/snapshots/objects.ts"
 import type { TreeSource } from "../../services/lib/snapshots/trees.ts"
+import { isEvent } from "../../spec/events.ts"
+import { storedEvents } from "../../spec/reader.ts"
 
 export interface ReachedObject {
   readonly type: ObjectType
@@ -8,6 +10,10 @@ export interface ReachedObject {
   /** Where it was first met. */
   readonly path: string
 }
+
+/** The trees of a run's snapshots, from the first on. */
+export const treesOf = (dir: string): string[] =>
+  [...storedEvents(dir)].flatMap((event) => (isEvent(event, "fs.snapshot") ? event.data.tree : []))
 
 /** Each object of these snapshots once, however many of them share it. */
 export function* reachableObjects(source: TreeSource, trees: Iterable<string>): Generator<ReachedObject> {

@@ -1,11 +1,10 @@
 // Gives a replay its own `.git`, as it was when the recording began.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { readIfPresent } from "../../services/lib/files.ts"
 import { git } from "../../services/lib/git.ts"
 import {
   gitFolders,
-  historyFolder,
   type RepositoryState,
   readRepositoryState,
   SAFE_SETTING,
@@ -15,6 +14,7 @@ import { packFolder } from "../../services/lib/snapshots/object-store.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { Run } from "../../spec/reader.ts"
 import { removeFolder } from "../session/private-folder.ts"
+import { historyPacks } from "../upkeep/history-packs.ts"
 import { cloneAll, cloneInto } from "./clone.ts"
 
 const SHARED = ["objects", "modules"]
@@ -62,10 +62,7 @@ export async function restoreRepository(
   if (common && !isBorrowing) await cloneAll(common, gitDir, SHARED)
   // Only the first snapshot is in packs, so nothing from later in the run comes along.
   cloneInto(packFolder(store), packFolder(gitDir))
-  const history = historyFolder(store)
-  for (const pack of existsSync(history) ? readdirSync(history) : []) {
-    await git(target, ["index-pack", "--stdin"], { input: readFileSync(join(history, pack)) })
-  }
+  for (const pack of historyPacks(store)) await git(target, ["index-pack", "--stdin"], { input: readFileSync(pack) })
   // For git outside the sandbox, where nothing shows through.
   if (isBorrowing) {
     const [objects, alternates] = [join(common, "objects"), join("info", "alternates")]

@@ -51,6 +51,12 @@ async function asksForLogin({ url = "", headers }: McpRemote): Promise<boolean> 
   return status === 401
 }
 
+async function whyNotRecordable(server: JsonObject, remote: McpRemote): Promise<string | undefined> {
+  if (!remote.url) return "its transport is neither stdio nor streamable HTTP"
+  const usesLogin = !server.headersHelper && ("oauth" in server || (await asksForLogin(remote)))
+  return usesLogin ? "it uses the agent's own OAuth login" : undefined
+}
+
 export class McpRoutes implements McpHooks {
   readonly transports: Record<string, Transport> = {}
   readonly remotes: McpRemote[] = []
@@ -105,14 +111,8 @@ export class McpRoutes implements McpHooks {
     const url = href?.startsWith("http") && !["sse", "ws"].includes(String(server.type)) ? href : undefined
     const remote = { server: name, url, headers: expandAll(server.headers, env) }
     Object.assign(this.settings, remote.headers)
-    const isLoggedIn = async (): Promise<boolean> =>
-      !server.headersHelper && ("oauth" in server || asksForLogin(remote))
     // A replay must not reach even a server that it could not record.
-    const problem = recorded
-      ? undefined
-      : !url
-        ? "its transport is neither stdio nor streamable HTTP"
-        : (await isLoggedIn()) && "it uses the agent's own OAuth login"
+    const problem = recorded ? undefined : await whyNotRecordable(server, remote)
     if (problem) {
       this.skipped.set(name, problem)
       return undefined

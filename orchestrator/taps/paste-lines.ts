@@ -2,11 +2,9 @@
 
 import { SYSTEM_BUNDLES } from "../../services/lib/tls/roots.ts"
 import type { Launch } from "../../spec/plugin.ts"
-import { shellQuote } from "../../spec/plugin-kit/args.ts"
+import { shellWord } from "../../spec/plugin-kit/args.ts"
 
 const CA_VARIABLES = ["SSL_CERT_FILE", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"]
-
-const word = (text: string): string => (/^[\w@%+=:,./-]+$/.test(text) ? text : shellQuote(text))
 
 export interface Pointing {
   /** The variables to export. */
@@ -30,13 +28,13 @@ function trustLines(certificate: string): string[] {
   return [
     "orca_roots=$(mktemp)",
     `cat ${earlier.join(" ")} >"$orca_roots" 2>/dev/null || true`,
-    `printf '%s\\n' '' ${certificate.trim().split("\n").map(word).join(" ")} >>"$orca_roots"`,
+    `printf '%s\\n' '' ${certificate.trim().split("\n").map(shellWord).join(" ")} >>"$orca_roots"`,
     `export ${CA_VARIABLES.map((name) => `${name}="$orca_roots"`).join(" ")}`,
   ]
 }
 
 export const pasteLines = ({ env, command }: Pointing, certificate?: string): string[] => [
   ...(certificate ? trustLines(certificate) : []),
-  ...Object.entries(env).map(([name, value]) => `export ${name}=${word(value)}`),
-  ...(command ? [`${command[0]}() { command ${command.map(word).join(" ")} "$@"; }`] : []),
+  ...Object.entries(env).map(([name, value]) => `export ${name}=${shellWord(value)}`),
+  ...(command ? [`${command[0]}() { command ${command.map(shellWord).join(" ")} "$@"; }`] : []),
 ]

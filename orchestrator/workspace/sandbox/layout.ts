@@ -22,7 +22,7 @@ export interface Mount {
 export const isInside = (path: string, folder: string): boolean =>
   path === folder || path.startsWith(folder.replace(/\/?$/, "/"))
 
-export const parseMounts = (mountinfo: string): Mount[] =>
+const parseMounts = (mountinfo: string): Mount[] =>
   mountinfo
     .trim()
     .split("\n")
@@ -52,10 +52,9 @@ function partsAt(path: string, stats: Stats | undefined, mounts: readonly Mount[
   if (stats?.isSymbolicLink()) return [{ path, as: "copy" }]
   if (stats?.isFile()) return [{ path, as: stats.size > LARGEST_COPY ? "read-only" : "copy" }]
   if (!stats?.isDirectory()) return []
-  if (mounts.findLast((mount) => mount.path === path)?.isReadOnly && !holdsMount(path, mounts))
-    return [{ path, as: "read-only" }]
-  const names = holdsMount(path, mounts) ? readable(() => readdirSync(path)) : undefined
-  if (!holdsMount(path, mounts)) return [{ path, as: "overlay" }]
+  if (!holdsMount(path, mounts))
+    return [{ path, as: mounts.findLast((mount) => mount.path === path)?.isReadOnly ? "read-only" : "overlay" }]
+  const names = readable(() => readdirSync(path))
   if (!names || names.length > MOST_PARTS) return [{ path, as: "read-only" }]
   return [{ path, as: "folder" }, ...partsIn(path, names, mounts)]
 }

@@ -44,7 +44,7 @@ function findBubblewrap(env: Environment): string {
   return path
 }
 
-export class Sandbox implements Enclosure {
+class Sandbox implements Enclosure {
   readonly #gateway?: Gateway
   readonly #onClose: (() => void)[] = []
   /** The filesystem's own clock, which runs a little behind this process's. */

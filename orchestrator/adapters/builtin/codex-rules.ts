@@ -9,6 +9,8 @@ export const codexRules: MatchRules = {
   volatile: [
     { name: "chunk-id", pattern: /(?<=Chunk ID: |chunk_id\\?": ?\\?")[0-9a-f]{6}\b/g },
     { name: "duration", pattern: /(?<=wall_time_seconds\\?": ?)[\d.e-]+/g },
+    // Codex rounds it to a tenth, and prints a whole number with no point.
+    { name: "duration", pattern: /(?<=Wall time:? )[\d.]+ seconds/g },
     { name: "token-count", pattern: /(?<=Original token count: |original_token_count\\?": ?)\d+/g },
     // A command that is still running, which later calls name.
     {

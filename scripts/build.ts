@@ -1,12 +1,20 @@
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync } from "node:fs"
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs"
 import { type BuildOptions, build } from "esbuild"
 import { writeLicences } from "./licences.ts"
+import { bundleOrchestrator, bundleWorker } from "./programs.ts"
 import { writeTypes } from "./types/write.ts"
 import { VIEWER_BUNDLES } from "./viewer-assets.ts"
 
-const common: BuildOptions = {
+const LIBRARIES = {
+  index: "orchestrator/api/index.ts",
+  testing: "orchestrator/testing/index.ts",
+  plugin: "spec/plugin.ts",
+}
+
+const WORKERS = readdirSync("services").filter((name) => existsSync(`services/${name}/main.ts`))
+
+const SINGLE_FILE: BuildOptions = {
   bundle: true,
-  splitting: true,
   format: "esm",
   platform: "node",
   target: "node20.19",
@@ -14,30 +22,20 @@ const common: BuildOptions = {
   minify: true,
   metafile: true,
   legalComments: "none",
-  loader: { ".bash": "text" },
   banner: {
     js: 'import{createRequire as __requireFrom}from"node:module";const require=__requireFrom(import.meta.url);',
   },
 }
 
-const services = readdirSync("services").filter((name) => existsSync(`services/${name}/main.ts`))
-
-const libraries = {
-  index: "orchestrator/api/index.ts",
-  testing: "orchestrator/testing/index.ts",
-  plugin: "spec/plugin.ts",
-}
-
-// Each process is bundled apart, so that it loads none of the library code that only another one uses.
-const bundles: BuildOptions[] = [
+const SINGLE_FILES: BuildOptions[] = [
   {
     outdir: "dist",
-    entryPoints: { orca: "orchestrator/cli/main.ts", ...libraries },
-    // This bundle is imported by other programs, whose signals and `fs` module it must leave alone.
-    alias: { "signal-exit": "./scripts/no-exit-hook.cjs", "graceful-fs": "node:fs" },
+    entryPoints: {
+      "inspection-thread": "orchestrator/gateway/inspection-thread.ts",
+      "quickstart/agent": "orchestrator/quickstart/agent.ts",
+      "services/fswatch/compress-thread": "services/fswatch/compress-thread.ts",
+    },
   },
-  { outdir: "dist", entryPoints: ["orchestrator/gateway/inspection-thread.ts"], splitting: false },
-  { outdir: "dist/quickstart", entryPoints: ["orchestrator/quickstart/agent.ts"] },
   // These run inside the agent's process tree, where start-up counts and `--require` takes only CommonJS.
   {
     outdir: "dist/services",
@@ -47,23 +45,23 @@ const bundles: BuildOptions[] = [
       "structure/hooks/node": "services/structure/hooks/node.ts",
     },
     format: "cjs",
-    splitting: false,
     banner: {},
     outExtension: { ".js": ".cjs" },
   },
-  { outdir: "dist/services/fswatch", entryPoints: ["services/fswatch/compress-thread.ts"] },
   ...VIEWER_BUNDLES,
-  ...services.map((name) => ({ outdir: `dist/services/${name}`, entryPoints: [`services/${name}/main.ts`] })),
 ]
 
 rmSync("dist", { recursive: true, force: true })
-const [results] = await Promise.all([
-  Promise.all(bundles.map((bundle) => build({ ...common, ...bundle }))),
-  writeTypes(Object.values(libraries), "dist/types"),
+const [programs, files] = await Promise.all([
+  Promise.all([bundleOrchestrator(LIBRARIES), ...WORKERS.map(bundleWorker)]),
+  Promise.all(SINGLE_FILES.map((options) => build({ ...SINGLE_FILE, ...options }))),
+  writeTypes(Object.values(LIBRARIES), "dist/types"),
 ])
 cpSync("services/structure/hooks/python", "dist/services/structure/hooks/python", { recursive: true })
-chmodSync("dist/orca.js", 0o755)
 writeLicences(
-  results.flatMap((result) => Object.keys(result.metafile?.inputs ?? {})),
+  [
+    ...programs.flat().flatMap((chunk) => chunk.moduleIds),
+    ...files.flatMap((result) => Object.keys(result.metafile?.inputs ?? {})),
+  ],
   "dist/THIRD-PARTY-LICENSES.txt",
 )

@@ -9,7 +9,6 @@ export const VIEWER_BUNDLES: BuildOptions[] = [
     platform: "browser",
     format: "iife",
     target: ["chrome123", "firefox120", "safari17.5"],
-    splitting: false,
     banner: {},
   },
   {

@@ -7,7 +7,7 @@ import { dirname, join, resolve } from "node:path"
 import { text } from "node:stream/consumers"
 
 export const REPO = resolve(import.meta.dirname, "../..")
-export const ORCA = [process.execPath, join(REPO, "dist/orca.js")]
+export const ORCA = [process.execPath, join(REPO, "dist/orca.cjs")]
 /** What the benchmark installs and builds for itself. */
 export const CACHE = process.env.ORCA_BENCH_CACHE ?? join(REPO, ".cache/bench")
 

@@ -55,7 +55,7 @@ export function mcpConfig(
   const files = options.project ? agent.projectFiles.map((path) => join(project.root, path)) : agent.userFiles(project)
   const file = String(files.find(existsSync) ?? files[0])
   // A project's file goes to other machines. The user's must work in an agent that was started without their PATH.
-  const commandLine = options.project ? ["orca", "mcp"] : [process.execPath, builtFile("orca.js"), "mcp"]
+  const commandLine = options.project ? ["orca", "mcp"] : [process.execPath, builtFile("orca.cjs"), "mcp"]
   try {
     const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true })
     const whole = existsSync(file) ? decoder.decode(readFileSync(file)) : ""

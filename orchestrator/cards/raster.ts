@@ -11,7 +11,8 @@ const ASSETS = builtFile("cards")
 const HOP_MS = 900
 const LAST_FRAME_MS = 3500
 
-await initWasm(readFileSync(join(ASSETS, "index_bg.wasm")))
+/** Nothing can be drawn before this resolves. */
+export const ready: Promise<void> = initWasm(readFileSync(join(ASSETS, "index_bg.wasm")))
 
 const font = {
   fontBuffers: readdirSync(ASSETS)

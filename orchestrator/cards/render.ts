@@ -12,5 +12,9 @@ export function pictureFormatOf(path: string): PictureFormat {
   throw misuse(`A card is a .svg, .png or .gif file, and ${path} is none of them.`)
 }
 
-export const renderCard = async (card: Card, format: PictureFormat): Promise<string | Uint8Array> =>
-  format === "svg" ? `${card.draw(card.steps)}\n` : (await import("./raster.ts"))[format](card)
+export async function renderCard(card: Card, format: PictureFormat): Promise<string | Uint8Array> {
+  if (format === "svg") return `${card.draw(card.steps)}\n`
+  const raster = await import("./raster.ts")
+  await raster.ready
+  return raster[format](card)
+}

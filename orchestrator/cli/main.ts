@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import * as NodeServices from "@effect/platform-node/NodeServices"
 import * as CliConfig from "effect/cli/CliConfig"
 import * as CliError from "effect/cli/CliError"
@@ -51,7 +50,7 @@ function fail(error: unknown): void {
 // A reader that has seen enough, such as `head`, is no error.
 for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {})
 
-await Command.runWith(orca, { version: VERSION })(ours)
+void Command.runWith(orca, { version: VERSION })(ours)
   .pipe(
     Effect.provideService(Trailing, argv.slice(split + 1)),
     Effect.provideService(CliOutput.Presenter, presenter),

@@ -10,7 +10,7 @@ const PATIENCE_MS = 10_000
 
 /** Loads it in a process of its own, and says why it must not be loaded into this one, if it must not. */
 export async function problemWithLoading(module: PluginModule, env: Environment): Promise<string | undefined> {
-  const child = spawn(process.execPath, [builtFile("services/plugin-trial/main.js")], {
+  const child = spawn(process.execPath, [builtFile("services/plugin-trial/main.cjs")], {
     env,
     stdio: ["pipe", "pipe", "ignore", "pipe"],
     timeout: PATIENCE_MS,

@@ -77,7 +77,7 @@ export class SupervisedWorker<Calls = unknown> {
     // Detached, so that a Ctrl-C or Ctrl-Z meant for the agent does not reach it. Its stdin closes if we die.
     const child = spawn(
       process.execPath,
-      [builtFile(`services/${this.program}/main.js`), this.crew.launchDir, this.name],
+      [builtFile(`services/${this.program}/main.cjs`), this.crew.launchDir, this.name],
       {
         cwd: "/",
         env: {

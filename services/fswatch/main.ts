@@ -36,4 +36,4 @@ const start = Effect.fnUntraced(function* (config: FswatchConfig, { reporter, la
   }
 })
 
-await runService<FswatchConfig, FswatchCalls>({ name: "fswatch", start })
+void runService<FswatchConfig, FswatchCalls>({ name: "fswatch", start })

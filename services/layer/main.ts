@@ -5,7 +5,7 @@ import { importPlugin } from "../lib/plugin-module.ts"
 
 const name = process.argv[3] ?? ""
 
-await hostLayer(name, async ({ module = "", plugin }) =>
+void hostLayer(name, async ({ module = "", plugin }) =>
   plugin
     ? (await importPlugin(plugin)).layers?.find((layer) => layer.name === name)
     : (await import(pathToFileURL(module).href)).default,

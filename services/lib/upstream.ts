@@ -21,7 +21,8 @@ let trust: SecureContext | undefined
 
 /** Made at the first HTTPS call, since reading the roots takes a while. */
 async function trustedRoots(): Promise<() => SecureContext> {
-  const [{ createSecureContext }, { upstreamRoots }] = await Promise.all([import("node:tls"), import("./tls/roots.ts")])
+  const { createSecureContext } = process.getBuiltinModule("node:tls")
+  const { upstreamRoots } = await import("./tls/roots.ts")
   return () => {
     trust ??= createSecureContext({ ca: upstreamRoots(process.env) })
     return trust
@@ -46,7 +47,7 @@ async function firstHop(url: URL): Promise<{ hop: URL; agent?: http.Agent }> {
 export async function openUpstream(baseUrl: string): Promise<Upstream> {
   const url = new URL(baseUrl)
   const { hop, agent } = await firstHop(url)
-  const client = hop.protocol === "https:" ? (await import("node:https")).default : http
+  const client = hop.protocol === "https:" ? process.getBuiltinModule("node:https") : http
   const roots = hop.protocol === "https:" ? await trustedRoots() : undefined
   const [login, proxyLogin] = [basicLogin(url), hop !== url && basicLogin(hop)]
   const target = {

@@ -89,4 +89,4 @@ const start = Effect.fnUntraced(function* ({ port, secret, remotes, tape }: Mcpt
   return handlers
 })
 
-await runService<McpteeConfig, McpteeCalls>({ name: "mcptee", start })
+void runService<McpteeConfig, McpteeCalls>({ name: "mcptee", start })

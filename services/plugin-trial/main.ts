@@ -11,6 +11,8 @@ process.on("uncaughtException", (cause) => {
   writeSync(VERDICT, `\n${messageOf(cause).split("\n", 1)[0]}`)
   process.exit(1)
 })
-await importPlugin(JSON.parse(await text(process.stdin)))
-// Only a process that has nothing left to do gets here.
-process.once("beforeExit", () => writeSync(VERDICT, "loaded"))
+void text(process.stdin).then(async (module) => {
+  await importPlugin(JSON.parse(module))
+  // Only a process that has nothing left to do gets here.
+  process.once("beforeExit", () => writeSync(VERDICT, "loaded"))
+})

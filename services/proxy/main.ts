@@ -78,4 +78,4 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
   }
 })
 
-await runService<ProxyConfig, ProxyCalls>({ name: "proxy", start })
+void runService<ProxyConfig, ProxyCalls>({ name: "proxy", start })

@@ -93,4 +93,4 @@ const start = Effect.fnUntraced(function* (config: ShimConfig, worker: Worker) {
   }
 })
 
-await runService<ShimConfig, ShimCalls>({ name: "shim", start })
+void runService<ShimConfig, ShimCalls>({ name: "shim", start })

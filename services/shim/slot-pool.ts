@@ -8,6 +8,8 @@ import { type OnCommand, SLOT_FIFOS, serveSlot } from "./slot.ts"
 /** One byte each, so that two hooks reading at once cannot split a name. Lower case, for macOS's filesystem. */
 const NAMES = [..."abcdefghijklmnopqrstuvwxyz0123456789_+=,@%^~"]
 const OFFERED = 6
+/** Few runs need more, and making and removing them all would slow every run. */
+const MADE_AT_START = 10
 const UNBLOCK_EVERY_MS = 100
 
 function makeFifos(paths: string[]): void {
@@ -31,16 +33,20 @@ export function offerSlots(dir: string, generation: number, onCommand: (slot: st
   const folder = join(dir, String(generation))
   if (generation > 0) setInterval(() => unblockEarlier(dir, generation), UNBLOCK_EVERY_MS).unref()
   makePrivateFolder(folder)
-  makeFifos([
-    join(folder, "free"),
-    ...NAMES.flatMap((name) => SLOT_FIFOS.map((fifo) => join(folder, `${name}.${fifo}`))),
-  ])
+  const fifosOf = (names: string[]): string[] =>
+    names.flatMap((name) => SLOT_FIFOS.map((fifo) => join(folder, `${name}.${fifo}`)))
+  const unmade = [...NAMES]
+  const idle = unmade.splice(0, MADE_AT_START)
+  makeFifos([join(folder, "free"), ...fifosOf(idle)])
   const free = holdFifo(join(folder, "free"))
-  const idle = [...NAMES]
   let offered = 0
 
   const offer = (): void => {
     while (offered < OFFERED) {
+      if (idle.length === 0 && unmade.length > 0) {
+        makeFifos(fifosOf(unmade))
+        idle.push(...unmade.splice(0))
+      }
       const name = idle.pop()
       if (!name) return
       const path = join(folder, name)

@@ -2,12 +2,8 @@
 // stderr are captured, command text) and one when it ends (exit code, and whether it was interrupted), each closed by a NUL. In a replay it
 // waits in between for a line: `run`, with the date for commits if there is one, or `answer` and later the exit code.
 import { closeSync, writeFileSync, writeSync } from "node:fs"
-import { within } from "../lib/wait.ts"
 import { holdFifo, readFifo } from "./fifo.ts"
-import { Output } from "./output.ts"
-
-/** A background child can hold the output open for ever, so its end is awaited only this long. */
-const OUTPUT_WAIT_MS = 40
+import { awaitEnd, Output } from "./output.ts"
 
 export const SLOT_FIFOS = ["in", "ack", "out", "err"] as const
 
@@ -50,7 +46,7 @@ export async function serveSlot(path: string, onCommand: OnCommand): Promise<voi
 
   const captured = (): Output[] => outputs.filter((_, index) => /^(tee|\s*\d+)$/.test(fields[index + 1] ?? ""))
   const finish = async (exitCode: number | null, interrupted?: true): Promise<void> => {
-    await within(OUTPUT_WAIT_MS, Promise.all(captured().map((output) => output.closed)))
+    await awaitEnd(captured())
     const [stdout, stderr] = outputs.map((output) => (captured().includes(output) ? output.text() : undefined))
     await started?.onEnd({
       exitCode,

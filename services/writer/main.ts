@@ -50,4 +50,4 @@ async function onAbandoned({ launchDir, context, clock }: Worker): Promise<void>
   await within(LAST_EVENTS_MS, Promise.all(stopped))
 }
 
-await runService<WriterConfig, WriterCalls>({ name: "writer", start, onAbandoned })
+void runService<WriterConfig, WriterCalls>({ name: "writer", start, onAbandoned })

@@ -56,7 +56,7 @@ export const MCP_AGENTS: Readonly<Record<string, McpAgent>> = {
 /** The flags after `orca mcp`. Undefined for an entry that starts anything else, which is then not orca's to touch. */
 export function ownFlags({ command, args }: JsonObject): string[] | undefined {
   const words = [command, ...asArray(args)].flat().map(String)
-  const isOrca = (word = ""): boolean => /(^|[\\/])(orca(\.js|\.cmd)?|orcareplay(@\S+)?)$/.test(word)
+  const isOrca = (word = ""): boolean => /(^|[\\/])(orca(\.cjs|\.cmd)?|orcareplay(@\S+)?)$/.test(word)
   const at = words.findIndex((word, index) => word === "mcp" && isOrca(words[index - 1]))
   return at < 0 ? undefined : words.slice(at + 1)
 }

@@ -38,7 +38,7 @@ test.for(["", "{}", "// Nothing yet"])("%j gets a whole config", (text) => {
 test("an outdated entry keeps the user's own flags, fields and comments", () => {
   const entry = (command, args) =>
     `[mcp_servers."orca"]\ncommand = "${command}" # why\nargs = [${args}"mcp", "--read-only"]\n\n[mcp_servers.orca.env]\nA = "1"\n`
-  const config = toml(`${entry("node", '"/old/orca.js", ')}\n# Next\n[other]\n`)
+  const config = toml(`${entry("node", '"/old/orca.cjs", ')}\n# Next\n[other]\n`)
   expect(stateOf(config, COMMAND)).toBe("outdated")
   expect(withEntry(config, COMMAND)).toBe(`${entry("orca", "")}\n# Next\n[other]\n`)
   expect(withoutEntry(config).trim()).toBe("# Next\n[other]")

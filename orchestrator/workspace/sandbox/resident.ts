@@ -37,8 +37,8 @@ export class Resident {
 
   static async start(shape: SandboxShape, launchDir: string): Promise<Resident> {
     // A copy, because orca may be installed in the very folder that the sandbox shows as it once was.
-    const script = join(launchDir, "resident.mjs")
-    copyFileSync(builtFile("services/sandbox/main.js"), script)
+    const script = join(launchDir, "resident.cjs")
+    copyFileSync(builtFile("services/sandbox/program.cjs"), script)
     const child = spawn(...sandboxCommand(shape, [process.execPath, script]), {
       cwd: shape.scratch,
       env: { PATH: `${SYSTEM_PATH}:${process.env.PATH ?? ""}` },

@@ -10,6 +10,9 @@ import hook from "./hook.bash"
 /** How long a finished command waits for the service. In a replay that includes waiting for its turn. */
 const WAIT_SECONDS = { recording: 3, replaying: 300 }
 
+/** bash reads this for every command, and is slow to skip what means nothing to it. */
+const BARE_HOOK = hook.replace(/^ *(#.*)?\n|^ +/gm, "")
+
 /** Why the shell layer cannot work on this machine, if it cannot. */
 export function shellLayerProblem(): string | undefined {
   if (process.platform === "win32") return "it needs FIFOs, which Windows lacks"
@@ -39,7 +42,7 @@ exec -a "\${__orca_name:-$1}" "$@"
 `
   makePrivateFolder(binDir)
   const wait = WAIT_SECONDS[replay ? "replaying" : "recording"]
-  writeFileSync(hookFile, `__orca_dir=${shellQuote(dir)}\n__orca_wait=${wait}\n__orca_replay=${replay ?? ""}\n${hook}`)
+  writeFileSync(hookFile, `__orca_dir=${shellQuote(dir)}\n__orca_wait=${wait}\n__orca_replay=${replay ?? ""}\n${BARE_HOOK}`)
   writeFileSync(
     bashEnvFile,
     `if [ -n "\${ORCA_ADOPTED-}" ]; then

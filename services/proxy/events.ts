@@ -28,7 +28,7 @@ export function reportRequest(reporter: Reporter, stamp: Stamp, call: Call, read
     method: call.method,
     route: call.route,
     path: call.path,
-    bytes: reading.bytes.length,
+    bytes: reading.size,
     housekeeping: reading.housekeeping || undefined,
     websocket: call.websocket,
     served,

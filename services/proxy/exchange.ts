@@ -28,6 +28,19 @@ export class BodyCapture {
   }
 }
 
+/** Joins bodies in one reused buffer. A new one for each would be paged in, and then lie about until a collection. */
+export class Workbench {
+  #space = Buffer.alloc(0)
+
+  /** The result holds until the next call. */
+  join({ chunks, size }: BodyCapture): Buffer {
+    if (size > this.#space.length) this.#space = Buffer.allocUnsafeSlow(size * 2)
+    let at = 0
+    for (const chunk of chunks) at += chunk.copy(this.#space, at)
+    return this.#space.subarray(0, at)
+  }
+}
+
 /** A request as it came from the agent. */
 export interface Call {
   readonly method: string

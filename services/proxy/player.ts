@@ -43,7 +43,7 @@ export class Player {
     const after = parent ? (parent.tag.lineage ?? OFF_TAPE) : ""
     const liveAsked = reading.model
       ? askedIn(reading.model.novelty, parent !== undefined)
-      : askedByCall(call.method, call.path, reading.bytes.toString())
+      : askedByCall(call.method, call.path, reading.text ?? "")
     const asked = this.renames.toRecorded(liveAsked)
     const fitting = this.#fitting(after, asked)
     const unused = fitting.filter((entry) => !this.#used.has(entry))

@@ -15,7 +15,7 @@ import { partsOfType, promptOf } from "../../spec/parts.ts"
 import { type RetrievalRule, retrievalRuleAt } from "../../spec/retrieval/rules.ts"
 import { BodyPool, type PooledBody } from "../../spec/wire/body-pool.ts"
 import { decompress } from "../../spec/wire/encoding.ts"
-import type { BodyCapture, Call } from "./exchange.ts"
+import { type BodyCapture, type Call, Workbench } from "./exchange.ts"
 
 /** What later requests of a conversation need to know of an earlier exchange. */
 export interface PastTurn {
@@ -41,8 +41,10 @@ export interface ModelReading {
 }
 
 export interface Reading {
-  /** Decompressed. Empty when `problem` says why it could not be kept. */
-  readonly bytes: Buffer
+  /** Of the decompressed body. Zero when `problem` says why it could not be kept. */
+  readonly size: number
+  /** The body of a call that is neither a model's nor a retrieval. */
+  readonly text?: string
   readonly problem?: string
   readonly pooled: PooledBody
   readonly model?: ModelReading
@@ -53,10 +55,10 @@ export interface Reading {
 }
 
 /** A body that cannot be decompressed cannot be scanned for secrets, so it is not kept. */
-export function decodeBody(body: BodyCapture, encoding: string | undefined): { bytes: Buffer; problem?: string } {
+export function decodeBody(body: BodyCapture, encoding: string | undefined, bench?: Workbench): { bytes: Buffer; problem?: string } {
   if (body.isTruncated) return { bytes: Buffer.alloc(0), problem: `at ${body.size} bytes it is past the size limit` }
   try {
-    return { bytes: decompress(body.bytes(), encoding) }
+    return { bytes: decompress(bench?.join(body) ?? body.bytes(), encoding) }
   } catch (cause) {
     return { bytes: Buffer.alloc(0), problem: `it could not be decompressed (${messageOf(cause)})` }
   }
@@ -86,6 +88,7 @@ const isSideCall = ({ system, added }: Novelty, rules: MatchRules): boolean =>
 
 export class CallReader {
   readonly #history = new History()
+  readonly #bench = new Workbench()
   readonly #pool = new BodyPool()
   readonly #lineage = new Lineage<PastTurn>()
 
@@ -96,19 +99,20 @@ export class CallReader {
   ) {}
 
   read(call: Call): Reading {
-    const { bytes, problem } = decodeBody(call.body, call.headers["content-encoding"])
+    const { bytes, problem } = decodeBody(call.body, call.headers["content-encoding"], this.#bench)
+    const size = bytes.length
     const pooled = this.#pool.read(bytes)
     const dialect = dialectAt(call.method, call.path)
     const sent = pooled.json ?? {}
     const retrieval = pooled.json && retrievalRuleAt(call.method, call.path, this.rules.retrieval)
-    if (retrieval) return { bytes, pooled, retrieval, housekeeping: false }
-    if (call.websocket && isWarmUp(sent)) return { bytes, pooled, housekeeping: true }
+    if (retrieval) return { size, pooled, retrieval, housekeeping: false }
+    if (call.websocket && isWarmUp(sent)) return { size, text: bytes.toString(), pooled, housekeeping: true }
     if (this.#history.lacks(sent)) this.catchUp()
     const body = this.#history.expand(sent)
     const request = dialect?.readRequest(body, call.path)
     if (!dialect || !request) {
-      const standIn = housekeepingAnswer(call.method, call.path, bytes.length)
-      return { bytes, problem, pooled, standIn, housekeeping: standIn !== undefined }
+      const standIn = housekeepingAnswer(call.method, call.path, size)
+      return { size, text: bytes.toString(), problem, pooled, standIn, housekeeping: standIn !== undefined }
     }
     let position = this.#lineage.locate(request)
     if (position.added.some((message) => message.role === "assistant")) {
@@ -117,7 +121,7 @@ export class CallReader {
     }
     const novelty = noveltyOf(request, position, this.rules)
     return {
-      bytes,
+      size,
       pooled,
       model: { dialect, sent, body, request, position, novelty },
       housekeeping: isSideCall(novelty, this.rules),

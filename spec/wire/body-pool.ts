@@ -4,6 +4,7 @@ import { isUtf8 } from "node:buffer"
 import { hash } from "node:crypto"
 import type { BodyPart } from "../events.ts"
 import { type JsonObject, parseJson } from "../json.ts"
+import { toStored } from "./encoding.ts"
 import { charAt, type Span } from "./json-scan.ts"
 import { scanUnit, type UnitSpan } from "./units.ts"
 
@@ -77,11 +78,12 @@ export class BodyPool {
   readonly #longStrings = new Map<string, Place>()
   #stored = 0
 
+  /** Keeps no reference to the buffer, which the caller may use again. */
   read(body: Buffer): PooledBody {
     const units = this.#cut(body)
     if (units) return { json: assemble(units), store: (request) => ({ body: this.#store(request, units) }) }
-    if (!isUtf8(body)) return { store: () => ({ body: [body.toString("base64")], base64: true }) }
-    return { store: () => ({ body: body.length === 0 ? [] : [body.toString()] }) }
+    const { text, ...encoding } = toStored(body)
+    return { store: () => ({ body: text === "" ? [] : [text], ...encoding }) }
   }
 
   #cut(body: Buffer): Unit[] | undefined {

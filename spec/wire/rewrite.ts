@@ -22,19 +22,24 @@ const JSON_LINE = /^(?:data:)?\s*[[{"]/
 const STREAM_START = /^(data:|event:|\[\s*\{\s*"candidates")/
 const AFTER_KEY = /\s*:/y
 
+const unescaped = (raw: string): string =>
+  raw.includes("\\") ? ((parseJson(`"${raw}"`) as string | undefined) ?? raw) : raw
+
 /** The strings in JSON text, or in a fragment of it that begins outside a string. A torn last one is included. */
-function* stringTokens(text: string, offset: number, firstKey?: string): Generator<StringToken> {
+function stringTokens(text: string, offset: number, firstKey?: string): StringToken[] {
+  const tokens: StringToken[] = []
   let key = firstKey
   for (let start = text.indexOf('"'); start >= 0; ) {
     const close = endOfString(text, start)
     const raw = text.slice(start + 1, close < 0 ? undefined : close - 1)
-    const value = raw.includes("\\") ? ((parseJson(`"${raw}"`) as string | undefined) ?? raw) : raw
+    const value = unescaped(raw)
     AFTER_KEY.lastIndex = close
     const isKey = close > 0 && AFTER_KEY.test(text)
-    yield { start: offset + start + 1, end: offset + start + 1 + raw.length, value, key: isKey ? undefined : key }
+    tokens.push({ start: offset + start + 1, end: offset + start + 1 + raw.length, value, key: isKey ? undefined : key })
     if (isKey) key = value
     start = close < 0 ? -1 : text.indexOf('"', close)
   }
+  return tokens
 }
 
 const replaced = (token: StringToken, value: string): Edit[] =>
@@ -46,24 +51,58 @@ const editsOf = (token: StringToken, find: Finder): Edit[] => replaced(token, re
 export const rewriteJson = (text: string, find: Finder, key?: string): string =>
   applyEdits(
     text,
-    [...stringTokens(text, 0, key)].flatMap((token) => editsOf(token, find)),
+    stringTokens(text, 0, key).flatMap((token) => editsOf(token, find)),
   )
+
+/** The line of one delta, in which nothing else needs an edit. Most lines differ from the last only in their delta. */
+interface DeltaLine {
+  readonly before: string
+  readonly after: string
+  readonly key: string | undefined
+  readonly channel: string
+}
+
+function deltaIn(line: string, offset: number, { before, after, key }: DeltaLine): StringToken | undefined {
+  const end = line.length - after.length
+  if (line.slice(0, before.length) !== before || line.slice(end) !== after) return undefined
+  if (endOfString(line, before.length - 1) !== end + 1) return undefined
+  return { start: offset + before.length, end: offset + end, value: unescaped(line.slice(before.length, end)), key }
+}
+
+/** Returns the edits of all but the deltas, which are gathered by the text that they are pieces of. */
+function readStream(body: string, find: Finder): { edits: Edit[]; channels: Map<string, StringToken[]> } {
+  const edits: Edit[] = []
+  const channels = new Map<string, StringToken[]>()
+  let plainLine: string | undefined
+  let usual: DeltaLine | undefined
+  for (const { 0: line, index } of body.matchAll(/[^\r\n]+/g)) {
+    if (line === plainLine) continue
+    const repeated = usual && deltaIn(line, index, usual)
+    const editsBefore = edits.length
+    if (usual && repeated) pushTo(channels, usual.channel, repeated)
+    else if (JSON_LINE.test(line)) {
+      const block = SUMMARY_FRAME.test(line) ? undefined : String(line.match(BLOCK_INDEX))
+      const deltas: DeltaLine[] = []
+      for (const token of stringTokens(line, index)) {
+        if (block && DELTA_KEYS.test(token.key ?? "")) {
+          const [before, after] = [line.slice(0, token.start - index), line.slice(token.end - index)]
+          const channel = `${token.key} ${block}`
+          deltas.push({ before, after, key: token.key, channel })
+          pushTo(channels, channel, token)
+        } else edits.push(...editsOf(token, find))
+      }
+      if (deltas.length === 1 && edits.length === editsBefore) usual = deltas[0]
+    } else {
+      for (const edit of find(line)) edits.push({ ...edit, start: index + edit.start, end: index + edit.end })
+      if (edits.length === editsBefore) plainLine = line
+    }
+  }
+  return { edits, channels }
+}
 
 /** Server-sent events, or one JSON document a line. */
 function rewriteStream(body: string, find: Finder): string {
-  const edits: Edit[] = []
-  const channels = new Map<string, StringToken[]>()
-  for (const { 0: line, index } of body.matchAll(/[^\r\n]+/g)) {
-    if (!JSON_LINE.test(line)) {
-      for (const edit of find(line)) edits.push({ ...edit, start: index + edit.start, end: index + edit.end })
-      continue
-    }
-    const block = SUMMARY_FRAME.test(line) ? undefined : String(line.match(BLOCK_INDEX))
-    for (const token of stringTokens(line, index)) {
-      if (block && DELTA_KEYS.test(token.key ?? "")) pushTo(channels, `${token.key} ${block}`, token)
-      else edits.push(...editsOf(token, find))
-    }
-  }
+  const { edits, channels } = readStream(body, find)
   for (const tokens of channels.values()) {
     const pieces = tokens.map((token) => token.value)
     const found = find(pieces.join(""), tokens[0]?.key)

@@ -4,7 +4,7 @@ import { someFiles, tokenCount, verdictText, wallTime } from "./fork.ts"
 import { dollars } from "./money.ts"
 import { table } from "./table.ts"
 import { bold, dim, type Line, type Span, type Text, yellow } from "./text.ts"
-import { count } from "./units.ts"
+import { count, grouped } from "./units.ts"
 
 const nameOf = ({ model, control }: Pick<Trial, "model" | "control">): string =>
   control ? `${model} (control)` : model
@@ -17,7 +17,7 @@ function trialRow(trial: Trial, withSubject: boolean): Span[] {
   return [
     nameOf(trial),
     trial.editedTests.length > 0 ? yellow(`${verdict.text} (edited tests)`) : verdict,
-    hasFigures ? tokenCount(trial.tokens).toLocaleString("en-US") : "-",
+    hasFigures ? grouped(tokenCount(trial.tokens)) : "-",
     hasFigures ? dollars(trial.cost) : "-",
     hasFigures ? wallTime(trial.wallMs) : "-",
     trial.runId ?? "-",

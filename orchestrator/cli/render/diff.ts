@@ -4,7 +4,7 @@ import { duration, oneLine } from "../../projections/wording.ts"
 import { dollars } from "./money.ts"
 import { table } from "./table.ts"
 import { bold, diffLines, dim, green, red, type Span, type Text } from "./text.ts"
-import { count } from "./units.ts"
+import { count, grouped } from "./units.ts"
 
 const DIFF_LINES = 16
 const MOST_CALL_ROWS = 40
@@ -74,7 +74,7 @@ const totalsRow = (
 ): string[] => [
   `${side} ${runId}`,
   models.join(", ") || "-",
-  ...[turns, toolCalls, promptTokens(tokens), tokens.output].map((n) => n.toLocaleString("en-US")),
+  ...[turns, toolCalls, promptTokens(tokens), tokens.output].map(grouped),
   dollars(cost),
   durationMs === null ? "-" : duration(durationMs),
   String(exitCode ?? "-"),

@@ -6,10 +6,10 @@ import { oneLine } from "../../projections/wording.ts"
 import { dollars } from "./money.ts"
 import { table } from "./table.ts"
 import { bold, cyan, dim, type Line, red, type Span, type Text, yellow } from "./text.ts"
-import { count, when } from "./units.ts"
+import { count, grouped, when } from "./units.ts"
 
 export function totalsLine({ turns, toolCalls, commands, filesChanged, tokens }: RunSummary): string {
-  const cached = tokens.cacheRead > 0 ? ` (${tokens.cacheRead.toLocaleString("en-US")} cached)` : ""
+  const cached = tokens.cacheRead > 0 ? ` (${grouped(tokens.cacheRead)} cached)` : ""
   const input = count(promptTokens(tokens), "token")
   const parts = [
     count(turns, "turn"),
@@ -17,7 +17,7 @@ export function totalsLine({ turns, toolCalls, commands, filesChanged, tokens }:
     count(commands, "command"),
     `${count(filesChanged, "file")} changed`,
   ]
-  return `${parts.join(", ")}; ${input} in${cached}, ${tokens.output.toLocaleString("en-US")} out`
+  return `${parts.join(", ")}; ${input} in${cached}, ${grouped(tokens.output)} out`
 }
 
 export const warningLines = (warnings: readonly string[]): Text =>

@@ -32,3 +32,6 @@ export function outside<Item extends Stretch>(hits: readonly Item[], stretches: 
     return hit.start < (stretches[next]?.start ?? Infinity)
   })
 }
+
+/** A copy to keep, since a slice would keep alive the whole text that it was cut from. */
+export const detached = (text: string): string => structuredClone(text)

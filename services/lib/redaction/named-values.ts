@@ -3,7 +3,8 @@ import { type Hit, matchesIn } from "./hit.ts"
 import { type Form, isReference, isSecretValue, isVariableName, kindOfName } from "./names.ts"
 
 /** `name=`, `"name": `, `<name>` or `--name `. The quotes may be escaped, as in JSON inside JSON. */
-const NAME = /(?<![\w.-])([\w.-]{2,80})(?:\\?["'])?(?:[ \t]{0,24}(?::=|=>|=|:)[ \t]{0,24}|>|(?<=--[\w-]{3,40}) )/g
+const NAME =
+  /(?<![\w.-])([\w.-]{2,80})(?![\w.-])(?:\\?["'])?(?:[ \t]{0,24}(?::=|=>|=|:)[ \t]{0,24}|>| (?<=--[\w-]{3,40} ))/g
 const QUOTED = /\\"([^"\\\r\n]{0,4096})\\"|"((?:[^"\\\r\n]|\\.){0,4096})"|'([^'\r\n]{0,4096})'|`([^`\r\n]{0,4096})`/y
 /** A variable's value runs to white space. In code and in URLs, punctuation ends one too. */
 const UNQUOTED = {

@@ -14,6 +14,7 @@ export function compilePattern(source: string): RegExp {
 /** Where a pattern has a group, the first is the secret and the rest is context. */
 export function patternHits(text: string, patterns: readonly RegExp[], rule: string): Hit[] {
   const hits: Hit[] = []
+  if (patterns.length === 0) return hits
   for (const { 0: whole, 1: secret = whole, index } of patterns.flatMap((pattern) => [...text.matchAll(pattern)])) {
     // The linear engine does not say where a group matched, so each place where it could have is taken.
     for (let at = whole.indexOf(secret); secret !== "" && at >= 0; at = whole.indexOf(secret, at + secret.length)) {

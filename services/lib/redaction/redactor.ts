@@ -3,7 +3,7 @@ import type { RedactionConfig } from "../../../spec/bus.ts"
 import { hasPlaceholder, mayHoldSpaces, PLACEHOLDER, placeholder } from "../../../spec/placeholder.ts"
 import type { Edit, Finder } from "../../../spec/wire/edits.ts"
 import { detect } from "./detect.ts"
-import { type Hit, inOrder, type Stretch } from "./hit.ts"
+import { detached, type Hit, inOrder, type Stretch } from "./hit.ts"
 import { NAMING_FIELD, SIGNED_FIELD } from "./names.ts"
 import { compilePattern, patternHits, scrubHits, spellings } from "./patterns.ts"
 import { ValueIndex } from "./value-index.ts"
@@ -143,8 +143,7 @@ export class Redactor {
   #remember(memory: Memory): void {
     const before = this.#memories.get(memory.value)
     if (!before && this.#memories.size >= MOST_REMEMBERED) return
-    // A slice would keep alive the whole text that it was cut from.
-    const value = before?.value ?? Buffer.from(memory.value, "utf16le").toString("utf16le")
+    const value = before?.value ?? detached(memory.value)
     const isSought = (known?: Memory): boolean =>
       known !== undefined &&
       known.standing !== "harmless" &&

@@ -16,7 +16,9 @@ function notice(folder: string): string {
 
 /** Collects the licence of every package that went into a bundle. */
 export function writeLicences(bundledFiles: string[], target: string): void {
-  const folders = new Set(bundledFiles.flatMap((file) => file.match(PACKAGE_FOLDER) ?? []).map((path) => realpathSync(path)))
+  const folders = new Set(
+    bundledFiles.flatMap((file) => file.match(PACKAGE_FOLDER) ?? []).map((path) => realpathSync(path)),
+  )
   const notices = [...folders].sort().map(notice)
   writeFileSync(target, notices.join(`\n${"-".repeat(80)}\n`))
 }

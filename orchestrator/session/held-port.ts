@@ -1,30 +1,25 @@
-// The proxy's socket belongs to the orchestrator. While a dead proxy is being replaced, the agent's calls wait in
-// its queue and are not refused, and no other user can take the port and be sent the agent's key.
-import net, { type AddressInfo } from "node:net"
+// The proxy's sockets belong to the orchestrator. While a dead proxy is being replaced, the agent's calls wait in
+// their queue and are not refused, and no other user can take the port and be sent the agent's key.
 import * as Effect from "effect/Effect"
-
-interface SocketHandle {
-  readonly fd: number
-  getsockname(into: object): number
-  close(): void
-}
+import { type BoundSocket, bindLoopback, portOf } from "../../services/lib/bound-socket.ts"
+import { attempt } from "../attempt.ts"
+import type { Enclosure } from "../workspace/enclosure.ts"
 
 export interface HeldPort {
   readonly port: number
-  readonly fd: number
-  /** For when nobody will accept on it again. */
-  release(): void
-}
-
-function bindLoopback(): HeldPort | undefined {
-  // What `node:cluster` uses for the same purpose. The public API cannot bind without also accepting.
-  const { _createServerHandle: bind } = net as { _createServerHandle?(...address: unknown[]): SocketHandle | number }
-  const handle = process.platform === "win32" ? undefined : bind?.("127.0.0.1", 0, 4)
-  if (typeof handle !== "object") return undefined
-  const address = {} as AddressInfo
-  handle.getsockname(address)
-  return { port: address.port, fd: handle.fd, release: () => handle.close() }
+  /** One on this machine's loopback and, if the agent has a network of its own, one on that. */
+  readonly sockets: readonly BoundSocket[]
 }
 
 /** Undefined where a socket cannot be handed to a child. The proxy then binds a port itself. */
-export const heldPort = Effect.acquireRelease(Effect.sync(bindLoopback), (held) => Effect.sync(() => held?.release()))
+export const holdPort = Effect.fnUntraced(function* (enclosure: Enclosure | undefined) {
+  const outer = yield* Effect.acquireRelease(
+    Effect.sync(() => bindLoopback(0)),
+    (socket) => Effect.sync(() => socket?.close()),
+  )
+  if (!outer) return undefined
+  const port = portOf(outer)
+  const inner = yield* attempt(async () => enclosure?.bind(port))
+  const held: HeldPort = { port, sockets: inner ? [outer, inner] : [outer] }
+  return held
+})

@@ -10,7 +10,7 @@ import { attempt } from "../attempt.ts"
 import { runToItsEnd } from "../taps/ending.ts"
 import { openTaps } from "../taps/taps.ts"
 import type { AgentExit } from "./agent.ts"
-import { heldPort } from "./held-port.ts"
+import { holdPort } from "./held-port.ts"
 import { inputReporter } from "./input.ts"
 import { isLive, prepareLaunch } from "./launch.ts"
 import { LAYERS } from "./layers.ts"
@@ -32,9 +32,9 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const wanted = LAYERS.filter((layer) => !plan.without.includes(layer.name))
   const layers = wanted.filter((layer) => !layer.problem?.())
   const names = layers.map((layer) => layer.name)
-  const socket = plan.remote ? undefined : yield* heldPort
+  const held = plan.remote ? undefined : yield* holdPort(plan.workspace?.site.enclosure)
   const crew: Crew = {
-    sockets: { proxy: socket },
+    sockets: { proxy: held?.sockets },
     launchDir: plan.launchDir,
     clock,
     env: plan.env,
@@ -55,7 +55,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   yield* Effect.addFinalizer(() => Effect.promise(() => Promise.all(everyWorker.map((worker) => worker.kill()))))
 
   const routes = new Routes(
-    plan.remote?.port ?? socket?.port ?? (yield* attempt(freePort)),
+    plan.remote?.port ?? held?.port ?? (yield* attempt(freePort)),
     plan.upstreams,
     isLive(plan) ? {} : plan.playing?.recorded.routes,
     plan.remote?.origin,

@@ -1,13 +1,13 @@
 // Starts worker processes, starts them again when they die, and ends them with the session's scope.
 import { type ChildProcess, spawn } from "node:child_process"
 import * as Effect from "effect/Effect"
+import type { BoundSocket } from "../../services/lib/bound-socket.ts"
 import { busAddress } from "../../services/lib/bus/address.ts"
 import { BusClient } from "../../services/lib/bus/client.ts"
 import type { Clock } from "../../services/lib/bus/clock.ts"
 import type { RunContext, WorkerCalls } from "../../spec/bus.ts"
 import type { Environment } from "../../spec/plugin.ts"
 import { builtFile } from "../package-info.ts"
-import type { HeldPort } from "./held-port.ts"
 import { leashOf } from "./janitor.ts"
 
 /** A worker that dies this often within the window is not coming back. */
@@ -16,6 +16,9 @@ const CRASH_LOOP = { deaths: 5, withinMs: 1000 }
 /** These open no TLS connection, and Node would take longer to parse NODE_EXTRA_CA_CERTS than to start them. */
 const OFFLINE_PROGRAMS = ["writer", "shim", "fswatch", "structure"]
 
+/** The descriptor after the three streams and the janitor's leash. */
+const FIRST_SOCKET = 4
+
 export interface Crew {
   readonly launchDir: string
   readonly clock: Clock
@@ -23,7 +26,7 @@ export interface Crew {
   /** A layer may join until the workers are started. */
   readonly names: string[]
   /** Listening sockets, by the name of the worker that accepts on each. */
-  readonly sockets?: Readonly<Record<string, HeldPort | undefined>>
+  readonly sockets?: Readonly<Record<string, readonly BoundSocket[] | undefined>>
   onDeath(name: string, how: string, isRestarted: boolean): void
 }
 
@@ -73,7 +76,7 @@ export class SupervisedWorker<Calls = unknown> {
   }
 
   #spawn(): ChildProcess {
-    const socket = this.crew.sockets?.[this.name]
+    const sockets = this.crew.sockets?.[this.name] ?? []
     // Detached, so that a Ctrl-C or Ctrl-Z meant for the agent does not reach it. Its stdin closes if we die.
     const child = spawn(
       process.execPath,
@@ -84,7 +87,7 @@ export class SupervisedWorker<Calls = unknown> {
           ...this.crew.env,
           ...(OFFLINE_PROGRAMS.includes(this.program) && { NODE_EXTRA_CA_CERTS: undefined }),
           NODE_OPTIONS: undefined,
-          ORCA_SOCKET_FD: socket && "4",
+          ORCA_SOCKET_FDS: sockets.map((_, index) => FIRST_SOCKET + index).join(" "),
         },
         detached: true,
         windowsHide: true,
@@ -93,7 +96,7 @@ export class SupervisedWorker<Calls = unknown> {
           "ignore",
           this.crew.env.ORCA_DEBUG ? "inherit" : "ignore",
           leashOf(this.crew.launchDir),
-          socket?.fd ?? "ignore",
+          ...sockets.map(({ fd }) => fd),
         ],
       },
     )
@@ -113,7 +116,7 @@ export class SupervisedWorker<Calls = unknown> {
     const isRestarted = performance.now() - (this.#deaths.at(-CRASH_LOOP.deaths) ?? -Infinity) > CRASH_LOOP.withinMs
     this.crew.onDeath(this.name, how, isRestarted)
     if (!isRestarted) {
-      this.crew.sockets?.[this.name]?.release()
+      for (const socket of this.crew.sockets?.[this.name] ?? []) socket.close()
       this.bus.close(new Error(`The ${this.name} process keeps dying (${how}). Set ORCA_DEBUG=1 to see why.`))
       return
     }

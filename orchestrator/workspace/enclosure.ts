@@ -1,3 +1,4 @@
+import type { BoundSocket } from "../../services/lib/bound-socket.ts"
 import { type StartProcess, startProcess } from "../../services/lib/process.ts"
 import type { DiscardedWrite } from "./sandbox/discarded.ts"
 
@@ -18,6 +19,8 @@ export interface Enclosure {
   outside(path: string): string
   /** Lets programs inside reach a port of orca's on loopback. */
   expose(port: number): Promise<void>
+  /** The same with no relay in between, for a worker to accept on. Undefined if the network is this machine's. */
+  bind(port: number): Promise<BoundSocket | undefined>
   openNetwork(): Promise<void>
   /** Changes that programs inside make to these files reach the user's own. */
   keepLogins(paths: readonly string[]): void
@@ -28,6 +31,7 @@ export const NO_ENCLOSURE: Enclosure = {
   start: startProcess,
   outside: (path) => path,
   expose: async () => {},
+  bind: async () => undefined,
   openNetwork: async () => {},
   keepLogins: () => {},
   blocked: () => ({ network: [], writes: [] }),

@@ -9,6 +9,8 @@ export type Order =
   | { readonly kind: "kill"; readonly process: number; readonly signal: NodeJS.Signals }
   /** Answered with a server that listens on the sandbox's loopback. */
   | { readonly kind: "listen"; readonly port: number }
+  /** Answered with a socket that has that port there, and does not listen yet. */
+  | { readonly kind: "bind"; readonly port: number }
 
 /** A reply repeats the `id` of its order. A process gets a second one when it ends. Id 0 says that the resident is up. */
 export interface Reply {

@@ -1,4 +1,3 @@
-import { once } from "node:events"
 import { createServer, type IncomingMessage } from "node:http"
 import type { AddressInfo } from "node:net"
 import * as Effect from "effect/Effect"
@@ -9,6 +8,7 @@ import { parseTarget } from "../lib/secret-address.ts"
 import { runService, type Worker } from "../lib/service.ts"
 import { openUpstream } from "../lib/upstream.ts"
 import { handleCall } from "./handler.ts"
+import { listen } from "./listen.ts"
 import { originIn, originPool } from "./origins.ts"
 import { Playback } from "./playback.ts"
 import { Recorder } from "./recorder.ts"
@@ -58,16 +58,8 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
   })
   const interceptor: Interceptor | undefined = yield* interceptTls(config, worker, server, upstreams)
   refuseOtherUsers(server, worker.launchDir)
-  const held = process.env.ORCA_SOCKET_FD
-  const address = held ? { fd: Number(held) } : { port, host: config.bind ?? "127.0.0.1" }
-  yield* Effect.acquireRelease(
-    Effect.promise(() => once(server.listen(address), "listening")),
-    () =>
-      Effect.sync(() => {
-        server.close().closeAllConnections()
-        recorder.close()
-      }),
-  )
+  yield* Effect.addFinalizer(() => Effect.sync(() => recorder.close()))
+  yield* listen(server, { port, host: config.bind ?? "127.0.0.1" })
   return {
     commandExited: ({ command }: { command: string }) => playback?.commandExited(command),
     commandDue: ({ command }: { command: string }) => playback?.commandDue(command),

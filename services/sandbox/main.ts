@@ -1,12 +1,14 @@
 // Lives inside a sandbox and keeps it open. It starts programs there, and hands out sockets on its loopback.
 import { once } from "node:events"
 import { createServer, type Server } from "node:net"
+import { type BoundSocket, bindLoopback } from "../lib/bound-socket.ts"
 import { type StartedProcess, startProcess } from "../lib/process.ts"
 import { FIRST_STREAM, type Order, type Reply } from "../lib/sandbox-messages.ts"
 
 const started = new Map<number, StartedProcess>()
 
-const reply = (message: Reply, server?: Server): unknown => process.send?.(message, server, {}, () => server?.close())
+const reply = (message: Reply, socket?: Server | BoundSocket): unknown =>
+  process.send?.(message, socket as Server, {}, () => socket?.close())
 
 async function obey(id: number, order: Order): Promise<void> {
   if (order.kind === "kill") {
@@ -16,6 +18,8 @@ async function obey(id: number, order: Order): Promise<void> {
     const server = createServer()
     await once(server.listen(order.port, "127.0.0.1"), "listening")
     reply({ id }, server)
+  } else if (order.kind === "bind") {
+    reply({ id }, bindLoopback(order.port))
   } else {
     const child = await startProcess(order.spec, FIRST_STREAM)
     started.set(id, child)

@@ -35,7 +35,12 @@ function stringTokens(text: string, offset: number, firstKey?: string): StringTo
     const value = unescaped(raw)
     AFTER_KEY.lastIndex = close
     const isKey = close > 0 && AFTER_KEY.test(text)
-    tokens.push({ start: offset + start + 1, end: offset + start + 1 + raw.length, value, key: isKey ? undefined : key })
+    tokens.push({
+      start: offset + start + 1,
+      end: offset + start + 1 + raw.length,
+      value,
+      key: isKey ? undefined : key,
+    })
     if (isKey) key = value
     start = close < 0 ? -1 : text.indexOf('"', close)
   }

@@ -1,8 +1,7 @@
 /** For a whole number. `toLocaleString` would spend a tenth of a short command's time on loading the locale. */
 export const grouped = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ",")
 
-export const count = (amount: number, noun: string): string =>
-  `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`
+export const count = (amount: number, noun: string): string => `${grouped(amount)} ${noun}${amount === 1 ? "" : "s"}`
 
 export function size(bytes: number): string {
   const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), 3)

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, request, type ServerResponse } from
 import { type AddressInfo, connect, type Server, type Socket } from "node:net"
 import { type Duplex, pipeline } from "node:stream"
 import { getProxyForUrl } from "proxy-from-env"
+import type { BoundSocket } from "../../../services/lib/bound-socket.ts"
 import { readIfPresent } from "../../../services/lib/files.ts"
 import type { Environment } from "../../../spec/plugin.ts"
 import type { Resident } from "./resident.ts"
@@ -38,12 +39,12 @@ function proxyFor(url: string): { host: string; port: number; headers: Record<st
 export class Gateway {
   /** How often each address was refused. */
   readonly refused = new Map<string, number>()
-  readonly #servers = new Map<number, Server>()
+  readonly #servers = new Map<number, Server | BoundSocket>()
   readonly #sockets = new Set<Socket>()
   #isOpen = false
   #port = 0
 
-  constructor(private readonly resident: Pick<Resident, "listen">) {}
+  constructor(private readonly resident: Pick<Resident, "listen" | "bind">) {}
 
   /** Call after orca's own ports have been relayed, so that it takes none of them. */
   async #startProxy(): Promise<number> {
@@ -66,6 +67,12 @@ export class Gateway {
     if (this.#servers.has(port)) return
     const target = { port, host: "localhost", autoSelectFamily: true, noDelay: true, allowHalfOpen: true }
     await this.#listen(port, (socket) => join(Object.assign(socket, { allowHalfOpen: true }), connect(target)))
+  }
+
+  async bind(port: number): Promise<BoundSocket | undefined> {
+    const socket = await this.resident.bind(port)
+    if (socket) this.#servers.set(port, socket)
+    return socket
   }
 
   /** From now on the web is reachable, and so are the servers on this machine's loopback. */

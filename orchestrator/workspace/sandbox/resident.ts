@@ -5,6 +5,7 @@ import type { Server } from "node:net"
 import { join } from "node:path"
 import type { Readable } from "node:stream"
 import { text } from "node:stream/consumers"
+import type { BoundSocket } from "../../../services/lib/bound-socket.ts"
 import type { ProcessEnd, ProcessSpec, StartedProcess } from "../../../services/lib/process.ts"
 import type { Order, Reply } from "../../../services/lib/sandbox-messages.ts"
 import { OrcaError } from "../../../spec/errors.ts"
@@ -17,7 +18,7 @@ export const noSandbox = (why: string): OrcaError =>
   new OrcaError({ reason: "no-sandbox", message: `There is no sandbox here: ${why}` })
 
 export class Resident {
-  readonly #awaitingReply = new Map<number, (reply: Reply, server?: Server) => void>()
+  readonly #awaitingReply = new Map<number, (reply: Reply, socket?: unknown) => void>()
   readonly #awaitingEnd = new Map<number, (end: ProcessEnd) => void>()
   readonly #closed: Promise<void>
   #lastId = 0
@@ -25,9 +26,9 @@ export class Resident {
   pid = 0
 
   private constructor(private readonly child: ChildProcess) {
-    child.on("message", (reply: Reply, server) => {
+    child.on("message", (reply: Reply, socket) => {
       if (reply.end) this.#awaitingEnd.get(reply.id)?.(reply.end)
-      else this.#awaitingReply.get(reply.id)?.(reply, server as Server)
+      else this.#awaitingReply.get(reply.id)?.(reply, socket)
     })
     this.#closed = new Promise((resolve) => child.on("exit", resolve).on("error", resolve)).then(() => {
       for (const [id, settle] of this.#awaitingReply) settle({ id, error: "The sandbox has ended." })
@@ -73,6 +74,10 @@ export class Resident {
     return (await this.#order({ kind: "listen", port })) as Server
   }
 
+  async bind(port: number): Promise<BoundSocket | undefined> {
+    return (await this.#order({ kind: "bind", port })) as BoundSocket | undefined
+  }
+
   /** Ends every process in the sandbox. Its mounts go with the last. */
   async close(): Promise<void> {
     try {
@@ -83,15 +88,15 @@ export class Resident {
     await this.#closed
   }
 
-  #order(order: Order, id = ++this.#lastId): Promise<Server | undefined> {
+  #order(order: Order, id = ++this.#lastId): Promise<unknown> {
     const reply = this.#replyTo(id)
     this.child.send({ id, order }, (error) => error && this.#awaitingReply.get(id)?.({ id, error: error.message }))
     return reply
   }
 
-  #replyTo(id: number): Promise<Server | undefined> {
+  #replyTo(id: number): Promise<unknown> {
     return new Promise((resolve, reject) =>
-      this.#awaitingReply.set(id, ({ error }, server) => (error ? reject(new Error(error)) : resolve(server))),
+      this.#awaitingReply.set(id, ({ error }, socket) => (error ? reject(new Error(error)) : resolve(socket))),
     )
   }
 }

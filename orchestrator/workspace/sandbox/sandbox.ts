@@ -4,6 +4,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import which from "which"
+import type { BoundSocket } from "../../../services/lib/bound-socket.ts"
 import type { ProcessSpec, StartedProcess } from "../../../services/lib/process.ts"
 import type { Environment } from "../../../spec/plugin.ts"
 import { attempt } from "../../attempt.ts"
@@ -78,6 +79,10 @@ class Sandbox implements Enclosure {
 
   async expose(port: number): Promise<void> {
     await this.#gateway?.relay(port)
+  }
+
+  async bind(port: number): Promise<BoundSocket | undefined> {
+    return this.#gateway?.bind(port)
   }
 
   async openNetwork(): Promise<void> {

@@ -42,7 +42,10 @@ exec -a "\${__orca_name:-$1}" "$@"
 `
   makePrivateFolder(binDir)
   const wait = WAIT_SECONDS[replay ? "replaying" : "recording"]
-  writeFileSync(hookFile, `__orca_dir=${shellQuote(dir)}\n__orca_wait=${wait}\n__orca_replay=${replay ?? ""}\n${BARE_HOOK}`)
+  writeFileSync(
+    hookFile,
+    `__orca_dir=${shellQuote(dir)}\n__orca_wait=${wait}\n__orca_replay=${replay ?? ""}\n${BARE_HOOK}`,
+  )
   writeFileSync(
     bashEnvFile,
     `if [ -n "\${ORCA_ADOPTED-}" ]; then

@@ -17,7 +17,7 @@ import { privateFolder } from "../session/private-folder.ts"
 import { runSession } from "../session/session.ts"
 import { readProjectConfig } from "../store/config.ts"
 import { ensureStore, type Project } from "../store/project.ts"
-import { newRunId, openRun, scanRuns } from "../store/runs.ts"
+import { freshestRun, newRunId, openRun } from "../store/runs.ts"
 import { isSigned } from "../store/trust.ts"
 import { chooseTaps } from "../taps/choices.ts"
 import { agentIo, layersTurnedOff, type SessionOptions } from "./options.ts"
@@ -42,7 +42,8 @@ export interface RecordResult extends RunSummary {
 
 /** The user's newest recording of this very folder that has snapshots to share. */
 const earlierRecording = (project: Project): string | undefined =>
-  scanRuns(project).runs.find(
+  freshestRun(
+    project,
     ({ dir, manifest }) =>
       manifest.mode === "record" &&
       manifest.place.root === project.root &&

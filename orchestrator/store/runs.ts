@@ -44,18 +44,35 @@ function runIds({ runs }: Project): string[] {
   return (finishSwaps(runs, names) ? folders() : names).filter((name) => RUN_ID.test(name))
 }
 
+function storedRun(dir: string): StoredRun | UnreadableRun {
+  try {
+    return { dir, manifest: readManifest(dir) }
+  } catch (cause) {
+    return { dir, problem: messageOf(cause) }
+  }
+}
+
 /** Newest first. */
 export function scanRuns(project: Project): { runs: StoredRun[]; unreadable: UnreadableRun[] } {
   const runs: StoredRun[] = []
   const unreadable: UnreadableRun[] = []
-  for (const dir of runIds(project).map((id) => join(project.runs, id))) {
-    try {
-      runs.push({ dir, manifest: readManifest(dir) })
-    } catch (cause) {
-      unreadable.push({ dir, problem: messageOf(cause) })
-    }
+  for (const run of runIds(project).map((id) => storedRun(join(project.runs, id)))) {
+    if ("manifest" in run) runs.push(run)
+    else unreadable.push(run)
   }
   return { runs: runs.sort((a, b) => (a.manifest.startedAt < b.manifest.startedAt ? 1 : -1)), unreadable }
+}
+
+const lastWritten = (dir: string): number => lstatSync(runPaths(dir).events, { throwIfNoEntry: false })?.mtimeMs ?? 0
+
+/** Of the wanted runs, the one written last. Unlike `scanRuns`, it reads no more manifests than it must. */
+export function freshestRun(project: Project, isWanted: (run: StoredRun) => boolean): StoredRun | undefined {
+  const dirs = runIds(project).map((id) => join(project.runs, id))
+  for (const { dir } of dirs.map((dir) => ({ dir, at: lastWritten(dir) })).sort((a, b) => b.at - a.at)) {
+    const run = storedRun(dir)
+    if ("manifest" in run && isWanted(run)) return run
+  }
+  return undefined
 }
 
 const notFound = (message: string): OrcaError => new OrcaError({ reason: "no-such-run", message })
@@ -65,7 +82,6 @@ function lastRecording(project: Project): string {
   const last = runs.find(({ manifest }) => manifest.mode === "record" && manifest.id !== project.env[RUN_VARIABLE])
   const damaged = unreadable.filter(({ dir }) => existsSync(runPaths(dir).manifest))
   if (!last && damaged[0]) return damaged[0].dir
-  const lastWritten = (dir: string): number => lstatSync(runPaths(dir).events, { throwIfNoEntry: false })?.mtimeMs ?? 0
   for (const { dir, problem } of damaged) {
     if (last && lastWritten(dir) > lastWritten(last.dir)) project.onNotice?.(`Skipped a newer run. ${problem}`)
   }

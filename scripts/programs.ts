@@ -38,7 +38,7 @@ async function bundle(dir: string, input: Record<string, string>, alias = {}): P
   const chunks = output.filter((file) => file.type === "chunk")
   for (const { code, fileName } of chunks) {
     // Only what Node's own loader has compiled can import a module.
-    if (code.length <= LARGEST_PRECOMPILED && !/(?<![\w.}])import\(/.test(code)) writeBytecode(join(dir, fileName))
+    if (code.length <= LARGEST_PRECOMPILED && !/(?<![\w.])import\(/.test(code)) writeBytecode(join(dir, fileName))
   }
   return chunks
 }

@@ -33,7 +33,7 @@ export const Manifest = Struct({
   id: RunId,
   orcaVersion: Text,
   mode: Schema.Literals(["record", "replay", "fork"]),
-  parent: optional(Struct({ runId: RunId, seq: optional(Int) })),
+  parent: optional(Struct({ runId: RunId, seq: optional(Int), to: optional(Int) })),
   fork: optional(ForkInfo),
   /** A run that says `recording` while nobody holds its lock has died. */
   status: Schema.Literals(["recording", "finished", "incomplete"]),

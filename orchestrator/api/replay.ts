@@ -3,8 +3,8 @@ import { stopRequests } from "../../services/lib/stop-request.ts"
 import { misuse } from "../../spec/errors.ts"
 import { type Run, readRun } from "../../spec/reader.ts"
 import { attempt } from "../attempt.ts"
-import { asFarAsRecorded } from "../projections/interruption.ts"
-import { type ReplayDetail, type ReplayReport, replayFailures, replayReport } from "../projections/replay-report.ts"
+import type { ReplayDetail, ReplayReport } from "../projections/replay-report.ts"
+import { replayVerdict } from "../projections/replay-verdict.ts"
 import { stopPoint } from "../projections/stop-point.ts"
 import { runSession } from "../session/session.ts"
 import type { Project } from "../store/project.ts"
@@ -54,20 +54,14 @@ export const replay = Effect.fnUntraced(function* (
   const plan = yield* prepareRepeat(project, whole, options, options.loose ? "live" : "refuse")
   const stop = point && stopRequests(plan.launchDir, yield* Effect.abortSignal)
   const playing = { ...plan.playing, tape: { ...plan.playing.tape, stopAt: point?.unanswered } }
-  const { exit, manifest } = yield* runSession({ ...plan, playing, stop })
-  const recorded = point?.upToThere ?? whole
+  const { exit, manifest } = yield* runSession({ ...plan, playing, stop, to: point && options.to })
 
   return yield* attempt((): ReplayResult => {
     const { site, shellMode } = plan.workspace
     const live = { ...readRun(plan.runDir), manifest }
-    const judged = point ? { recorded, live, notes: [] } : asFarAsRecorded(recorded, live)
-    const report = replayReport(judged.recorded, judged.live, plan.adapter.rules ?? {})
-    const isBeforeFirstAnswer = stop?.aborted && report.total + report.unmatched === 0
-    const failures = isBeforeFirstAnswer
-      ? []
-      : replayFailures(report, judged.recorded, judged.live, options.strict ?? false)
+    const { report, failures, notes } = replayVerdict(whole, live, plan.adapter.rules ?? {}, options.strict)
     return {
-      runId: recorded.manifest.id,
+      runId: whole.manifest.id,
       traceRunId: options.trace === false ? null : plan.runId,
       mode: options.loose ? "loose" : "exact",
       isolation: site.isolation,
@@ -80,7 +74,7 @@ export const replay = Effect.fnUntraced(function* (
       exitCode: exit.exitCode,
       ...report,
       details: [
-        ...[...plan.notes, ...judged.notes].map((message): ReplayDetail => ({ kind: "note", message })),
+        ...[...plan.notes, ...notes].map((message): ReplayDetail => ({ kind: "note", message })),
         ...report.details,
       ],
     }

@@ -13,7 +13,7 @@ import { asNumber, asObject, parseJson } from "../../spec/json.ts"
 import { PRIVATE_FILE } from "../../spec/layout.ts"
 import { runFiles } from "../../spec/run-files.ts"
 import { problemWith } from "../../spec/validation.ts"
-import { size } from "../cli/render/units.ts"
+import { size } from "../projections/units.ts"
 
 const CHUNK_BYTES = 256 * 1024
 /** A tar header and its padding, with room for a long name. */

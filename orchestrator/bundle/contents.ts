@@ -1,7 +1,7 @@
 // What a bundle gives away, for the user to read before it leaves.
 import { readManifest } from "../../spec/reader.ts"
-import { count, size } from "../cli/render/units.ts"
 import { type Contents, contentsOf } from "../export/contents.ts"
+import { count, size } from "../projections/units.ts"
 import type { Packing } from "./archive.ts"
 import { stagedFolders } from "./outgoing.ts"
 

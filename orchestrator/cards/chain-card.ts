@@ -1,5 +1,5 @@
 // One chain of causes, from the top down.
-import { count } from "../cli/render/units.ts"
+import { count } from "../projections/units.ts"
 import { moment } from "../viewer/figures.ts"
 import type { Colours } from "../viewer/palette.ts"
 import { badge, type Card, framed, INNER, type Look } from "./frame.ts"

@@ -1,5 +1,5 @@
 // The whole run in lanes, with one chain of causes lit.
-import { count } from "../cli/render/units.ts"
+import { count } from "../projections/units.ts"
 import { type Lane, lanesOf, stretchesOf } from "../viewer/lanes.ts"
 import type { Row } from "../viewer/model.ts"
 import type { Colours } from "../viewer/palette.ts"

@@ -4,7 +4,7 @@ import { groupBy } from "../../spec/collections.ts"
 import { asArray, asNumber, asObject, parseJson } from "../../spec/json.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { Run } from "../../spec/reader.ts"
-import { count } from "../cli/render/units.ts"
+import { count } from "../projections/units.ts"
 
 const HOLDINGS = {
   conversation: [

@@ -1,11 +1,11 @@
 // A run as a transcript to paste into an issue. Recorded text is fenced or escaped, so none of it is read as markup.
 import { isEvent, type TraceEvent } from "../../spec/events.ts"
 import { promptOf, textOf } from "../../spec/parts.ts"
-import { dollars } from "../cli/render/money.ts"
 import { commandLineOf } from "../projections/commands.ts"
 import { modelOf } from "../projections/exchanges.ts"
 import { type Links, linksOf, type ToolCall } from "../projections/links.ts"
 import { threadsByEvent } from "../projections/threads.ts"
+import { dollars } from "../projections/units.ts"
 import { elapsed } from "../viewer/figures.ts"
 import { overviewOf } from "../viewer/overview.ts"
 import { partsAsText, readable } from "./readable.ts"

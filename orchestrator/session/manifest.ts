@@ -22,7 +22,7 @@ export const openingManifest = (
   id: plan.runId,
   orcaVersion: VERSION,
   mode: plan.mode,
-  parent: plan.playing && { runId: plan.playing.recorded.id },
+  parent: plan.playing && { runId: plan.playing.recorded.id, to: plan.to },
   status: "recording",
   agent: {
     adapter: plan.adapter.id,

@@ -38,6 +38,8 @@ export interface SessionPlan {
   onReady?(): void
   /** Aborting ends the agent, and the session then ends as usual. */
   readonly stop?: AbortSignal
+  /** The last event of the recording that a replay is to repeat. */
+  readonly to?: number
   /** Present when the prompts are to be typed again. With `io.stdin` as `inherit`, the user takes over from a fork's cursor. */
   readonly typed?: TypedSession
   readonly upstreams: Upstreams

@@ -5,14 +5,13 @@ import { runPaths } from "../../spec/layout.ts"
 import type { MatchRules } from "../../spec/matching/rules.ts"
 import type { Run } from "../../spec/reader.ts"
 import { promptTokens } from "../../spec/usage.ts"
-import { count } from "../cli/render/units.ts"
 import type { Trial } from "../compare/comparison.ts"
 import type { Pieces } from "../export/formats.ts"
 import { parentOf, runsWithParents, type Subject } from "../export/subject.ts"
-import { asFarAsRecorded } from "../projections/interruption.ts"
 import { lineUp } from "../projections/line-up.ts"
 import { linksOf } from "../projections/links.ts"
-import { replayFailures, replayReport } from "../projections/replay-report.ts"
+import { replayVerdict } from "../projections/replay-verdict.ts"
+import { count } from "../projections/units.ts"
 import { pageWithData } from "./html.ts"
 import type { Column, Notice, PageModel, RunView, SideBySide, Tone } from "./model.ts"
 import { runViewOf } from "./run-view.ts"
@@ -33,8 +32,7 @@ const comparable = (run: Run): Run =>
   existsSync(runPaths(run.dir).fs) ? run : { ...run, events: run.events.filter(({ type }) => type !== "fs.snapshot") }
 
 function asReplay(view: RunView, run: Run, parent: Run, rules: MatchRules): RunView {
-  const { recorded, live, notes } = asFarAsRecorded(comparable(parent), comparable(run))
-  const report = replayReport(recorded, live, rules)
+  const { report, failures, notes } = replayVerdict(comparable(parent), comparable(run), rules)
   const twins = twinsIn(run, parent)
   const divergences = report.details.map(
     ({ kind, seq, message, diff, repeats }): Notice => ({
@@ -44,7 +42,7 @@ function asReplay(view: RunView, run: Run, parent: Run, rules: MatchRules): RunV
       diff,
     }),
   )
-  const [failure] = replayFailures(report, recorded, live, false)
+  const [failure] = failures
   const outcome: RunView["outcome"] = failure
     ? { label: `replay failed: ${failure}`, tone: "bad" }
     : report.divergences > 0

@@ -4,7 +4,7 @@ import { git } from "../../services/lib/git.ts"
 import { gitFolders } from "../../services/lib/snapshots/git-state.ts"
 import { STORE_FOLDER } from "../../spec/layout.ts"
 import { COMMIT_ID, type Manifest } from "../../spec/manifest.ts"
-import { count } from "../cli/render/units.ts"
+import { count } from "../projections/units.ts"
 import { cloneAll } from "./clone.ts"
 
 const WITHOUT = "The run came without its snapshots"

@@ -76,3 +76,10 @@ test("an edit of a streamed text gives the same result wherever the deltas were 
     SEEDED,
   )
 })
+
+test("what each frame repeats beside its delta is edited in every one, and blocks are not joined", () => {
+  const frame = (id, index, text) => `event: ${id}\ndata: ${JSON.stringify({ id, index, text })}\n\n`
+  const stream = (id, last) => frame(id, 0, "x") + frame(id, 0, "a") + frame(id, 1, "b") + frame(id, 1, last)
+  expect(rewriteBody(stream("1", "ab"), "text/event-stream", everyA)).toBe(stream("1", '"X"'))
+  expect(rewriteBody(stream("ab", "y"), "text/event-stream", everyA)).toBe(stream('"X"', "y"))
+})

@@ -1,7 +1,7 @@
+import { count } from "../../projections/units.ts"
 import { defineCommand } from "../command.ts"
 import { intFlag, optionalArgument, runArgument, textFlag, toggle } from "../flags.ts"
 import { bold } from "../render/text.ts"
-import { count } from "../render/units.ts"
 
 const NAMES_A_RUN = /^(last|(run_)?[0-9a-f]{1,12})$|(^|\/)run_[0-9a-f]{12}(\/|$)/i
 

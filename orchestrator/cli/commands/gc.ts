@@ -1,9 +1,9 @@
 import type { GcResult } from "../../api/index.ts"
+import { count, size } from "../../projections/units.ts"
 import { ageIn, sizeIn } from "../amounts.ts"
 import { defineCommand } from "../command.ts"
 import { intFlag, textFlag, toggle } from "../flags.ts"
 import { dim, type Text } from "../render/text.ts"
-import { count, size } from "../render/units.ts"
 
 const WHY_SPARED = { live: "it is being written", parent: "a kept run came from it", unreadable: "it cannot be read" }
 

@@ -1,11 +1,11 @@
 import { misuse } from "../../../spec/errors.ts"
 import type { GraphResult, TimelineRow } from "../../api/index.ts"
+import { count } from "../../projections/units.ts"
 import { oneLine } from "../../projections/wording.ts"
 import { defineCommand } from "../command.ts"
 import { intFlag, runArgument, toggle } from "../flags.ts"
 import { table } from "../render/table.ts"
 import { dim, red, type Span, type Text, yellow } from "../render/text.ts"
-import { count } from "../render/units.ts"
 
 const LABEL_LENGTH = 38
 

@@ -1,11 +1,11 @@
 import { misuse } from "../../../spec/errors.ts"
 import { Scope } from "../../../spec/gateway.ts"
 import type { GatewayKey } from "../../api/index.ts"
+import { when } from "../../projections/units.ts"
 import { defineCommand } from "../command.ts"
 import { choiceFlag, optionalArgument } from "../flags.ts"
 import { table } from "../render/table.ts"
 import { dim } from "../render/text.ts"
-import { when } from "../render/units.ts"
 import { storeFlags } from "../share-flags.ts"
 import { print } from "../terminal.ts"
 

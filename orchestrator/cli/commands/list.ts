@@ -1,12 +1,12 @@
 import { misuse } from "../../../spec/errors.ts"
 import { Source } from "../../../spec/gateway.ts"
 import type { RunListing } from "../../api/index.ts"
+import { size, when } from "../../projections/units.ts"
 import { defineCommand } from "../command.ts"
 import { choiceFlag, intFlag, toggle } from "../flags.ts"
 import { remoteRunsText } from "../render/remote.ts"
 import { table } from "../render/table.ts"
 import { red, type Span, yellow } from "../render/text.ts"
-import { size, when } from "../render/units.ts"
 import { gatewayFlag } from "../share-flags.ts"
 
 function outcome({ status, exitCode }: RunListing): Span {

@@ -1,9 +1,9 @@
 import { someOf } from "../../../spec/collections.ts"
 import type { ScrubResult } from "../../api/index.ts"
+import { count } from "../../projections/units.ts"
 import { defineCommand } from "../command.ts"
 import { repeatedFlag, runArgument, toggle } from "../flags.ts"
 import { red, type Text, yellow } from "../render/text.ts"
-import { count } from "../render/units.ts"
 import { withProgress } from "../terminal.ts"
 
 const MOST_NAMED = 8

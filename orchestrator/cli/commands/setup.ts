@@ -1,11 +1,11 @@
 import { WireDialect } from "../../../spec/fork.ts"
 import type { SetupResult } from "../../api/index.ts"
 import { PRESETS } from "../../models/providers.ts"
+import { count } from "../../projections/units.ts"
 import { defineCommand } from "../command.ts"
 import { choiceFlag, listFlag, textFlag } from "../flags.ts"
 import { warningLines } from "../render/run.ts"
 import { bold, type Text } from "../render/text.ts"
-import { count } from "../render/units.ts"
 
 const setupText = ({ path, gateway, key, serves, models, remote, warnings }: SetupResult): Text => [
   ...warningLines(warnings),

@@ -1,8 +1,8 @@
 import type { VerifyResult } from "../../api/index.ts"
+import { count } from "../../projections/units.ts"
 import { defineCommand } from "../command.ts"
 import { runArgument } from "../flags.ts"
 import { green, red, type Text, yellow } from "../render/text.ts"
-import { count } from "../render/units.ts"
 
 function verifyText({ runId, ok, status, sealed, checked, problems }: VerifyResult): Text {
   if (!ok) return [[red("damaged"), `  ${runId}`], ...problems.map(({ check, message }) => `  ${check}: ${message}`)]

@@ -1,10 +1,10 @@
 import type { WhyResult } from "../../api/index.ts"
+import { when } from "../../projections/units.ts"
 import { oneLine } from "../../projections/wording.ts"
 import { defineCommand } from "../command.ts"
 import { argument, optionalArgument } from "../flags.ts"
 import { type Fact, factLines, nextSteps, stepFacts, stepName } from "../render/step.ts"
 import { bold, dim, type Line, type Text } from "../render/text.ts"
-import { when } from "../render/units.ts"
 
 const VERBS = { added: "created", modified: "last changed", deleted: "deleted" }
 

@@ -1,8 +1,8 @@
 import { homedir, tmpdir } from "node:os"
 import { groupBy } from "../../../spec/collections.ts"
 import type { Blocked } from "../../api/index.ts"
+import { count } from "../../projections/units.ts"
 import { dim, type Text, yellow } from "./text.ts"
-import { count } from "./units.ts"
 
 const MOST_LINES = 10
 

@@ -1,10 +1,9 @@
 import { groupBy } from "../../../spec/collections.ts"
 import type { CompareProgress, CompareResult, Difference, ModelScore, Trial } from "../../api/index.ts"
+import { count, dollars, grouped } from "../../projections/units.ts"
 import { someFiles, tokenCount, verdictText, wallTime } from "./fork.ts"
-import { dollars } from "./money.ts"
 import { table } from "./table.ts"
 import { bold, dim, type Line, type Span, type Text, yellow } from "./text.ts"
-import { count, grouped } from "./units.ts"
 
 const nameOf = ({ model, control }: Pick<Trial, "model" | "control">): string =>
   control ? `${model} (control)` : model

@@ -1,11 +1,11 @@
 import { someOf } from "../../../spec/collections.ts"
 import { promptTokens } from "../../../spec/usage.ts"
 import type { CacheBreak, ContextItem, ContextResult } from "../../api/index.ts"
+import { count, size } from "../../projections/units.ts"
 import { joined, oneLine } from "../../projections/wording.ts"
 import { shortDiff } from "./diff.ts"
 import { table } from "./table.ts"
 import { bold, dim, type Text, yellow } from "./text.ts"
-import { count, size } from "./units.ts"
 
 const MOST_ITEMS = 20
 const MOST_BREAKS = 5

@@ -1,10 +1,9 @@
 import { promptTokens } from "../../../spec/usage.ts"
 import type { DiffResult, RunTotals, Step, StepPair } from "../../api/index.ts"
+import { count, dollars, grouped } from "../../projections/units.ts"
 import { duration, oneLine } from "../../projections/wording.ts"
-import { dollars } from "./money.ts"
 import { table } from "./table.ts"
 import { bold, diffLines, dim, green, red, type Span, type Text } from "./text.ts"
-import { count, grouped } from "./units.ts"
 
 const DIFF_LINES = 16
 const MOST_CALL_ROWS = 40

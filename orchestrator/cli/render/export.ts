@@ -1,6 +1,6 @@
 import type { Contents, ExportResult, UiResult } from "../../api/index.ts"
+import { count, size } from "../../projections/units.ts"
 import { bold, dim, type Text } from "./text.ts"
-import { count, size } from "./units.ts"
 
 export const contentsText = ({ runIds, holds, redactions }: Contents): Text => [
   `This export of ${runIds.join(", ")} holds:`,

@@ -1,11 +1,10 @@
 import { someOf } from "../../../spec/collections.ts"
 import { promptTokens } from "../../../spec/usage.ts"
 import type { ForkResult, Verdict } from "../../api/index.ts"
+import { count, dollars } from "../../projections/units.ts"
 import { blockedText } from "./blocked.ts"
-import { dollars } from "./money.ts"
 import { detailLines } from "./replay.ts"
 import { bold, dim, green, red, type Styled, type Text, yellow } from "./text.ts"
-import { count } from "./units.ts"
 
 const VERIFY_LINES = 20
 const NAMED_FILES = 5

@@ -1,6 +1,6 @@
 import type { ImportResult } from "../../api/index.ts"
+import { count, size } from "../../projections/units.ts"
 import { bold, dim, type Text } from "./text.ts"
-import { count, size } from "./units.ts"
 
 const DONE = { installed: "Installed ", replaced: "Replaced ", unchanged: "Already here: " }
 

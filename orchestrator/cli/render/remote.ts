@@ -1,7 +1,7 @@
 import type { RemoteRun } from "../../api/index.ts"
+import { when } from "../../projections/units.ts"
 import { table } from "./table.ts"
 import type { Text } from "./text.ts"
-import { when } from "./units.ts"
 
 const HEADINGS = ["RUN", "STARTED", "SOURCE", "APP", "TURNS", "TOOLS", "LAYERS", "MODELS", "OUTCOME"]
 

@@ -1,7 +1,7 @@
 import type { ReplayAllResult } from "../../api/index.ts"
+import { count } from "../../projections/units.ts"
 import { replayText } from "./replay.ts"
 import { bold, green, red, type Text } from "./text.ts"
-import { count } from "./units.ts"
 
 export function replayAllText({ ok, replays }: ReplayAllResult): Text {
   const failed = replays.filter((replay) => !replay.ok).map(({ run }) => run)

@@ -1,7 +1,7 @@
 import type { ReplayDetail, ReplayResult } from "../../api/index.ts"
+import { count } from "../../projections/units.ts"
 import { blockedText } from "./blocked.ts"
 import { bold, diffLines, dim, green, red, type Text, yellow } from "./text.ts"
-import { count } from "./units.ts"
 
 const DIFF_LINES = 40
 

@@ -2,11 +2,10 @@ import { promptTokens } from "../../../spec/usage.ts"
 import type { Finding, ShowResult, TimelineRow } from "../../api/index.ts"
 import { pathArgument } from "../../projections/shell-words.ts"
 import type { RunSummary } from "../../projections/summary.ts"
+import { count, dollars, grouped, when } from "../../projections/units.ts"
 import { oneLine } from "../../projections/wording.ts"
-import { dollars } from "./money.ts"
 import { table } from "./table.ts"
 import { bold, cyan, dim, type Line, red, type Span, type Text, yellow } from "./text.ts"
-import { count, grouped, when } from "./units.ts"
 
 export function totalsLine({ turns, toolCalls, commands, filesChanged, tokens }: RunSummary): string {
   const cached = tokens.cacheRead > 0 ? ` (${grouped(tokens.cacheRead)} cached)` : ""

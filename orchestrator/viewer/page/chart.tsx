@@ -1,6 +1,6 @@
 import type { JSX } from "preact"
 import { useMemo, useState } from "preact/hooks"
-import { dollars } from "../../cli/render/money.ts"
+import { dollars } from "../../projections/units.ts"
 import { compact } from "../figures.ts"
 import type { TurnUsage } from "../model.ts"
 import { fractionAt } from "./time-strip.tsx"

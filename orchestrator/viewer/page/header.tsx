@@ -1,6 +1,5 @@
 import type { JSX } from "preact"
-import { dollars } from "../../cli/render/money.ts"
-import { count, when } from "../../cli/render/units.ts"
+import { count, dollars, when } from "../../projections/units.ts"
 import { compact, elapsed } from "../figures.ts"
 import type { Notice, RunView, Verdict } from "../model.ts"
 import { Diff } from "./detail/diff.tsx"

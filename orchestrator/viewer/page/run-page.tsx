@@ -1,6 +1,6 @@
 import type { JSX } from "preact"
 import { useLayoutEffect, useState } from "preact/hooks"
-import { count } from "../../cli/render/units.ts"
+import { count } from "../../projections/units.ts"
 import type { Row, RunView } from "../model.ts"
 import { Chart } from "./chart.tsx"
 import { DetailPane, useSheet } from "./detail/pane.tsx"

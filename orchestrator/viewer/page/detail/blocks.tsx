@@ -2,7 +2,7 @@
 import type { ComponentChildren, JSX } from "preact"
 import { useState } from "preact/hooks"
 import { isObject } from "../../../../spec/json.ts"
-import { size } from "../../../cli/render/units.ts"
+import { size } from "../../../projections/units.ts"
 
 const SHOWN_AT_FIRST = 20_000
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact"
 import type { Part } from "../../../../spec/conversation.ts"
-import { count, size } from "../../../cli/render/units.ts"
+import { count, size } from "../../../projections/units.ts"
 import { Fields, Fold, Prose } from "./blocks.tsx"
 import { TerminalText } from "./terminal.tsx"
 

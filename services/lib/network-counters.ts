@@ -9,7 +9,7 @@ export interface NetworkCounts {
 }
 
 /** The text holds pairs of lines: a protocol's counter names, then their values. */
-export function parseCounts(snmp: string): NetworkCounts {
+function parseCounts(snmp: string): NetworkCounts {
   const count = (protocol: string, name: string): number => {
     const [names = [], values = []] = snmp
       .split("\n")

@@ -30,7 +30,11 @@ async function trustedRoots(): Promise<() => SecureContext> {
 }
 
 const basicLogin = ({ username, password }: URL): string =>
-  username && `Basic ${btoa(decodeURIComponent(`${username}:${password}`))}`
+  username && `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString("base64")}`
+
+/** The header that gives a company's proxy the login in its URL, if that has one. */
+export const proxyHeaders = (proxy: URL): Record<string, string> =>
+  proxy.username ? { "proxy-authorization": basicLogin(proxy) } : {}
 
 /**
  * HTTPS goes through a company's proxy in a tunnel. Plain HTTP is addressed to the proxy itself, and not left to
@@ -49,13 +53,13 @@ export async function openUpstream(baseUrl: string): Promise<Upstream> {
   const { hop, agent } = await firstHop(url)
   const client = hop.protocol === "https:" ? process.getBuiltinModule("node:https") : http
   const roots = hop.protocol === "https:" ? await trustedRoots() : undefined
-  const [login, proxyLogin] = [basicLogin(url), hop !== url && basicLogin(hop)]
+  const login = basicLogin(url)
   const target = {
     protocol: hop.protocol,
     hostname: hop.hostname.replace(/^\[|\]$/g, ""),
     port: hop.port,
     agent: agent ?? new client.Agent(POOL),
-    headers: { host: url.host, ...(proxyLogin && { "proxy-authorization": proxyLogin }) },
+    headers: { host: url.host, ...(hop !== url && proxyHeaders(hop)) },
   }
   const prefix = hop === url ? "" : url.origin
   return {

@@ -5,8 +5,8 @@ import type { ForkEdit, Rerouted } from "../../spec/fork.ts"
 import type { LiveOutcome, SteeringCalls } from "../../spec/live.ts"
 import type { BusClient } from "../lib/bus/client.ts"
 import type { Reporter } from "../lib/bus/reporter.ts"
-import { openUpstream, type Upstream } from "../lib/upstream.ts"
 import { forwardExchange, type Incoming, type ProxyParts } from "./handler.ts"
+import { originPool } from "./origins.ts"
 import type { Playback } from "./playback.ts"
 import type { Exchange } from "./recorder.ts"
 import { Rerouting } from "./reroute.ts"
@@ -25,7 +25,7 @@ export interface Placement {
 }
 
 export class LiveCalls {
-  readonly #upstreams = new Map<string, Promise<Upstream>>()
+  readonly #upstreamAt = originPool()
 
   constructor(private readonly parts: ForkParts) {}
 
@@ -75,11 +75,5 @@ export class LiveCalls {
 
   #tell(outcome: LiveOutcome): void {
     this.parts.steering.call("answered", outcome).catch(() => {})
-  }
-
-  #upstreamAt(url: string): Promise<Upstream> {
-    const upstream = this.#upstreams.get(url) ?? openUpstream(url)
-    this.#upstreams.set(url, upstream)
-    return upstream
   }
 }

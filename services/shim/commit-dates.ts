@@ -8,7 +8,7 @@ import { gitFolders } from "../lib/snapshots/git-state.ts"
 const SLACK_MS = 2000
 const ENTRY = /> (\d+) ([+-]\d{4})\t(?!checkout:|reset:)/g
 
-export const firstCommitDate = (reflog: string, sinceMs: number): string | undefined =>
+const firstCommitDate = (reflog: string, sinceMs: number): string | undefined =>
   [...reflog.matchAll(ENTRY)]
     .find(([, seconds]) => Number(seconds) * 1000 >= sinceMs - SLACK_MS)
     ?.slice(1)

@@ -12,10 +12,6 @@ export class HoldBack {
 
   constructor(private readonly seen: Set<string> = new Set()) {}
 
-  get isEmpty(): boolean {
-    return this.#held.length === 0
-  }
-
   add(event: ReportedEvent): void {
     if (this.seen.has(event.id)) return
     this.seen.add(event.id)

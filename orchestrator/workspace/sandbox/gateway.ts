@@ -5,6 +5,7 @@ import { type Duplex, pipeline } from "node:stream"
 import { getProxyForUrl } from "proxy-from-env"
 import type { BoundSocket } from "../../../services/lib/bound-socket.ts"
 import { readIfPresent } from "../../../services/lib/files.ts"
+import { proxyHeaders } from "../../../services/lib/upstream.ts"
 import type { Environment } from "../../../spec/plugin.ts"
 import type { Resident } from "./resident.ts"
 
@@ -31,9 +32,7 @@ function join(near: Duplex, far: Duplex): void {
 function proxyFor(url: string): { host: string; port: number; headers: Record<string, string> } | undefined {
   const proxy = URL.parse(getProxyForUrl(url))
   if (!proxy) return undefined
-  const login = Buffer.from(decodeURIComponent(`${proxy.username}:${proxy.password}`)).toString("base64")
-  const headers: Record<string, string> = proxy.username ? { "proxy-authorization": `Basic ${login}` } : {}
-  return { host: proxy.hostname, port: Number(proxy.port || 80), headers }
+  return { host: proxy.hostname, port: Number(proxy.port || 80), headers: proxyHeaders(proxy) }
 }
 
 export class Gateway {

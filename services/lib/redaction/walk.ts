@@ -25,7 +25,7 @@ const throughJson =
   (text, key = "") =>
     isJsonInText(text, key) ? difference(text, rewriteJson(text, find)) : find(text, key)
 
-export const inBinary =
+const inBinary =
   (find: Finder): BinaryRewriter =>
   (base64) => {
     const text = Buffer.from(base64, "base64").toString("latin1")

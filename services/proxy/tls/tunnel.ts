@@ -5,7 +5,7 @@ import https from "node:https"
 import { connect, type Socket } from "node:net"
 import { messageOf } from "../../../spec/errors.ts"
 import type { Reporter } from "../../lib/bus/reporter.ts"
-import { companyProxyFor } from "../../lib/upstream.ts"
+import { companyProxyFor, proxyHeaders } from "../../lib/upstream.ts"
 
 export interface Target {
   /** An IPv6 address is in brackets. */
@@ -14,8 +14,7 @@ export interface Target {
 }
 
 async function throughProxy(proxy: URL, { host, port }: Target): Promise<Socket> {
-  const login = proxy.username && btoa(decodeURIComponent(`${proxy.username}:${proxy.password}`))
-  const headers = { host: `${host}:${port}`, ...(login && { "proxy-authorization": `Basic ${login}` }) }
+  const headers = { host: `${host}:${port}`, ...proxyHeaders(proxy) }
   const client = proxy.protocol === "https:" ? https : http
   const request = client.request(proxy.origin, { method: "CONNECT", path: headers.host, headers, agent: false }).end()
   const [{ statusCode }, socket, head] = (await once(request, "connect")) as [http.IncomingMessage, Socket, Buffer]

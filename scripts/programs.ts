@@ -10,6 +10,9 @@ const LOADER = "dist/bytecode-loader.cjs"
 /** Larger chunks are libraries that few commands load, and bytecode is four times the size of its source. */
 const LARGEST_PRECOMPILED = 256 * 1024
 
+/** proper-lockfile would patch the `fs` module of the whole process. */
+const PLAIN_FS = { "graceful-fs": "node:fs" }
+
 function writeBytecode(file: string): void {
   // V8 compiles a function at its first call unless told otherwise, and rejects bytecode saved under other flags.
   setFlagsFromString("--no-lazy")
@@ -22,7 +25,7 @@ async function bundle(dir: string, input: Record<string, string>, alias = {}): P
   const { output } = await build({
     input,
     platform: "node",
-    resolve: { mainFields: ["module", "main"], alias },
+    resolve: { mainFields: ["module", "main"], alias: { ...PLAIN_FS, ...alias } },
     moduleTypes: { ".bash": "text" },
     transform: { target: "node20.19" },
     output: {
@@ -59,8 +62,8 @@ export async function bundleWorker(name: string): Promise<OutputChunk[]> {
 
 /** One bundle, so that a plugin's errors are the very classes that the command knows. */
 export async function bundleOrchestrator(libraries: Record<string, string>): Promise<OutputChunk[]> {
-  // Other programs import this, and it must leave their signals and `fs` module alone.
-  const alias = { "signal-exit": resolve("scripts/no-exit-hook.cjs"), "graceful-fs": "node:fs" }
+  // Other programs import this, and it must leave their signals alone.
+  const alias = { "signal-exit": resolve("scripts/no-exit-hook.cjs") }
   const chunks = await bundle("dist", { program: "orchestrator/cli/main.ts", ...libraries }, alias)
   writeLauncher("dist", "orca")
   // Node cannot tell the names that minified CommonJS exports.

@@ -19,7 +19,7 @@ import type { SessionPlan } from "./plan.ts"
 import { runPlannedAgent } from "./planned-agent.ts"
 import { freePort, Routes } from "./routes.ts"
 import { type Crew, superviseWorker } from "./supervisor.ts"
-import { writerConfigFor } from "./writer-config.ts"
+import { prepareWriterConfig } from "./writer-config.ts"
 
 export interface SessionResult {
   readonly manifest: Manifest
@@ -68,6 +68,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     ]),
   )
   reporter.report("run.start", { command: [plan.adapter.binary ?? [], plan.args].flat(), cwd: plan.place.cwd })
+  const writerConfigFor = yield* attempt(() => prepareWriterConfig(plan))
   const launch = yield* taps.start(prepared)
   const steering = plan.fork && (yield* plan.fork.steer({ routes, clock, reporter }))
   const manifest = openingManifest(plan, launch, routes, {
@@ -78,7 +79,6 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     ...steering?.manifest,
   })
   const secrets = [routes.secret, ...taps.secrets(), ...(steering?.secrets ?? [])]
-  const writerConfig = yield* attempt(() => writerConfigFor(plan, manifest, secrets))
   if (launch.state) reporter.report("run.state", { state: launch.state })
   for (const layer of wanted.filter((candidate) => !layers.includes(candidate))) {
     reporter.report("gap", {
@@ -103,7 +103,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     ),
   )
   // The manifest comes first, so that no kill leaves a run's folder without one.
-  yield* attempt(() => writer.start(writerConfig))
+  yield* attempt(() => writer.start(writerConfigFor(manifest, secrets)))
   yield* Effect.all(starts, { concurrency: "unbounded" })
 
   const versionNoted = agentVersion(plan.adapter, launch.command, plan.env)

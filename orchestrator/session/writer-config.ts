@@ -12,12 +12,19 @@ function keepingProject({ runDir, place }: SessionPlan): string {
   return basename(store) === STORE_FOLDER ? resolve(store, "..") : place.root
 }
 
-/** `secrets` are those that orca made or was given for this run. The environment's are added here. */
-export function writerConfigFor(plan: SessionPlan, manifest: Manifest, secrets: readonly string[]): WriterConfig {
-  return {
+/**
+ * Searches the environment and the project for secrets now, which can be while the workers load. The function that
+ * comes back takes those that orca made or was given for this run.
+ */
+export function prepareWriterConfig(
+  plan: SessionPlan,
+): (manifest: Manifest, secrets: readonly string[]) => WriterConfig {
+  const signingKey = ensureSigningKey({ env: plan.env, home: plan.place.home })
+  const known = redactionFor({ root: keepingProject(plan), cwd: plan.place.cwd, env: plan.env })
+  return (manifest, secrets) => ({
     dir: plan.runDir,
     manifest,
-    signingKey: ensureSigningKey({ env: plan.env, home: plan.place.home }),
-    redaction: redactionFor({ root: keepingProject(plan), cwd: plan.place.cwd, env: plan.env }, secrets),
-  }
+    signingKey,
+    redaction: { ...known, secrets: [...secrets, ...known.secrets] },
+  })
 }

@@ -4,8 +4,8 @@ import { dim, harmless, plain, type Span, type Text } from "./text.ts"
 const GAP = "  "
 const NARROWEST = 12
 
-/** Plain ASCII is measured far faster than other text, so our own one-column marks are counted as ASCII. */
-const widthOf = (text: string): number => stringWidth(text.replace(/[…·│×→≠]/g, "."))
+/** Nearly every cell holds only ASCII and our own one-column marks, and measuring is most of a long table's cost. */
+const widthOf = (text: string): number => (/^[ -~…·│×→≠]*$/.test(text) ? text.length : stringWidth(text))
 
 function fit(text: string, width: number): string {
   if (widthOf(text) <= width) return text

@@ -14,7 +14,9 @@ export default (async (report) => {
   await using scratch = new Scratch()
   await using model = await startModel(scratch, 0)
   await scratch.run([...fixtureProgram("load/tree.js"), "50000"])
-  await scratch.sh("sync")
+  // Some machines evict idle files within seconds, which would favour whichever contender goes first.
+  const settle = (): Promise<string> => scratch.sh("sync; find . -type f -exec cat {} + >/dev/null")
+  await settle()
   const editor = fixtureProgram("load/editor.js")
   const diskMb = (folder: string): number => folderBytes(folder, "disk") / MB
 
@@ -30,7 +32,7 @@ export default (async (report) => {
       return gitSnapshot()
     },
   })
-  await scratch.sh("sync")
+  await settle()
 
   const record = async (calls: number): Promise<{ seconds: number; disk: number; idleMs: number; editMs: number }> => {
     const launchedAt = Date.now()

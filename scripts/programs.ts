@@ -47,7 +47,6 @@ async function bundle(dir: string, input: Record<string, string>, alias = {}): P
 }
 
 function writeLauncher(dir: string, name: string): void {
-  copyFileSync("scripts/bytecode-loader.cjs", LOADER)
   const lines = [`require("./${posix.relative(dir, LOADER)}").useBytecode()`, 'require("./program.cjs")']
   writeFileSync(join(dir, `${name}.cjs`), `#!/usr/bin/env node\n${lines.join("\n")}\n`, { mode: 0o755 })
 }
@@ -65,6 +64,7 @@ export async function bundleOrchestrator(libraries: Record<string, string>): Pro
   // Other programs import this, and it must leave their signals alone.
   const alias = { "signal-exit": resolve("scripts/no-exit-hook.cjs") }
   const chunks = await bundle("dist", { program: "orchestrator/cli/main.ts", ...libraries }, alias)
+  copyFileSync("scripts/bytecode-loader.cjs", LOADER)
   writeLauncher("dist", "orca")
   // Node cannot tell the names that minified CommonJS exports.
   for (const { name, fileName, exports } of chunks.filter((chunk) => chunk.isEntry && chunk.name in libraries)) {

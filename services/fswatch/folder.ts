@@ -1,22 +1,21 @@
 // The workspace as it was last seen.
 import type { Stats } from "node:fs"
-import { childPath } from "../lib/snapshots/names.ts"
 import type { ObjectStore } from "../lib/snapshots/object-store.ts"
 import { encodeTree, MODE, type Mode } from "../lib/snapshots/objects.ts"
-import type { StartState, StatRow } from "../lib/snapshots/start-state.ts"
+import type { StatEntry } from "../lib/snapshots/start-state.ts"
 import type { Scope } from "./policy.ts"
 
 export interface File {
   readonly mode: Mode
   readonly oid: string
-  readonly row: StatRow
+  readonly row: StatEntry
 }
 
 export interface Folder {
   readonly path: string
   readonly parent?: Folder
   readonly children: Map<string, File | Folder>
-  readonly row: StatRow
+  readonly row: StatEntry
   readonly identity: string
   scope: Scope
   /** Unset when something inside has changed. */
@@ -30,9 +29,10 @@ export const modeOf = (stats: Stats): Mode =>
   stats.isSymbolicLink() ? MODE.link : stats.mode & 0o100 ? MODE.executable : MODE.file
 
 /** A file written within one tick of the filesystem's clock could change again unseen, so its times vouch for nothing. */
-export function statRow(stats: Stats, oid: string, now: number): StatRow {
+export function statEntry(path: string, stats: Stats, oid: string, now: number): StatEntry {
   const tickMs = Number.isInteger(stats.ctimeMs) ? 2000 : 20
   return [
+    path,
     stats.mode & 0o777,
     stats.mtimeMs,
     stats.size,
@@ -42,8 +42,8 @@ export function statRow(stats: Stats, oid: string, now: number): StatRow {
   ]
 }
 
-export const isUnchanged = (row: StatRow | undefined, stats: Stats): boolean =>
-  row?.[1] === stats.mtimeMs && row[2] === stats.size && row[3] === stats.ctimeMs && row[4] === stats.ino
+export const isUnchanged = (row: StatEntry, stats: Stats): boolean =>
+  row[2] === stats.mtimeMs && row[3] === stats.size && row[4] === stats.ctimeMs && row[5] === stats.ino
 
 export function markChanged(folder: Folder): void {
   for (let above: Folder | undefined = folder; above; above = above.parent) above.oid = undefined
@@ -63,8 +63,10 @@ export function writeTree(folder: Folder, store: ObjectStore): string {
   return folder.oid
 }
 
-export const statRows = (folder: Folder): StartState["entries"] =>
-  [...folder.children].flatMap(([name, entry]) => [
-    [childPath(folder.path, name), ...entry.row] as const,
-    ...(isFolder(entry) ? statRows(entry) : []),
-  ])
+export function statEntries(folder: Folder, rows: StatEntry[] = []): StatEntry[] {
+  for (const child of folder.children.values()) {
+    rows.push(child.row)
+    if (isFolder(child)) statEntries(child, rows)
+  }
+  return rows
+}

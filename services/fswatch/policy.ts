@@ -12,6 +12,8 @@ export interface Scope {
   readonly chain: IgnoreChain
   /** The verdict on the folder itself. */
   readonly verdict: Verdict
+  /** The same rules were in force here in the earlier run. */
+  readonly isAsEarlier?: boolean
 }
 
 export class Policy {
@@ -23,11 +25,13 @@ export class Policy {
     this.#holdingForced = new Set(forced.flatMap(foldersAbove))
   }
 
-  judge(scope: Scope, path: string, name: string, isFolder: boolean): Verdict {
+  /** `wasCaptured` by the earlier run. Ignore rules cost more than all else here, and need not be asked again. */
+  judge(scope: Scope, path: string, name: string, isFolder: boolean, wasCaptured: boolean): Verdict {
     if (name === STORE_FOLDER || path === ".git") return "never"
     if (name.toLowerCase() === ".git") return "ignored"
     if (isCredentialPath(path, isFolder)) return "credential"
     if (scope.verdict === "forced" || this.#forced.has(path)) return "forced"
+    if (wasCaptured && scope.isAsEarlier) return "capture"
     if (scope.verdict !== "partly" && !isIgnored(scope.chain, path, isFolder)) return "capture"
     return isFolder && this.#holdingForced.has(path) ? "partly" : "ignored"
   }

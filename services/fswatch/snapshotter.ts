@@ -1,4 +1,5 @@
 import { join } from "node:path"
+import { setImmediate as afterReplying } from "node:timers/promises"
 import type { FswatchConfig } from "../../spec/bus.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { EventData } from "../../spec/events.ts"
@@ -10,7 +11,7 @@ import { readStartState, type StartState, writeStoreJson } from "../lib/snapshot
 import { diffTrees } from "../lib/snapshots/trees.ts"
 import { reportChanges, reportLeftOut, reportLeftOutOfHome } from "./change-events.ts"
 import { CompressThreads } from "./compress-threads.ts"
-import { statRows } from "./folder.ts"
+import { statEntries } from "./folder.ts"
 import { gitIgnoreBase, isHome } from "./ignore-rules.ts"
 import { captureRepository, packHistory } from "./repository.ts"
 import { type Scan, Scanner } from "./scanner.ts"
@@ -28,7 +29,7 @@ function readEarlier(store: string | undefined): StartState | undefined {
 }
 
 export class Snapshotter {
-  /** Diffs and history are worked out after the agent has been let go. */
+  /** Diffs, history and the list of files are dealt with after the agent has been let go. */
   #background: Promise<unknown> = Promise.resolve()
   #lastTree?: string
 
@@ -50,10 +51,12 @@ export class Snapshotter {
   ): Promise<Snapshotter> {
     const lastTreeFile = join(launchDir, "last-tree")
     const lastTree = readIfPresent(lastTreeFile)?.toString()
+    const gitRoot = config.repository ?? config.root
+    // git answers while the earlier run is read.
+    const asking = lastTree ? undefined : gitFolders(gitRoot)
     const earlier = readEarlier(lastTree ? config.store : config.earlier)
     const store = lastTree ? new ObjectStore(config.store) : ObjectStore.create(config.store, earlier && config.earlier)
-    const gitRoot = config.repository ?? config.root
-    const folders = lastTree ? undefined : await gitFolders(gitRoot)
+    const folders = await asking
     const [found, repository] = await Promise.all([
       earlier && (lastTree || config.sameRules) ? earlier.ignore : gitIgnoreBase(gitRoot, folders?.common),
       folders && captureRepository(gitRoot, folders),
@@ -64,15 +67,10 @@ export class Snapshotter {
     snapshotter.#lastTree = lastTree
     if (lastTree) return snapshotter
 
-    scanner.earlier = earlier && new Map(earlier.entries.map(([path, ...row]) => [path, row]))
-    const scan = await store.packing(() => scanner.scan(), new CompressThreads())
-    scanner.earlier = undefined
-    writeStoreJson(store.dir, "start", {
-      entries: statRows(scanner.top),
-      leftOut: [...scan.leftOut.keys()],
-      ignore,
-    } satisfies StartState)
-    snapshotter.#report({ ...scan, mtimes: {} }, "start")
+    const scan = await store.packing(() => scanner.scanAtStart(earlier), new CompressThreads())
+    const start: StartState = { entries: statEntries(scanner.top), leftOut: [...scan.leftOut.keys()], ignore }
+    snapshotter.#later(() => afterReplying().then(() => writeStoreJson(store.dir, "start", start)))
+    snapshotter.#report(scan, "start")
     if (isHome(config.root)) reportLeftOutOfHome(reporter, scan.leftOut.keys())
     if (repository) {
       writeStoreJson(store.dir, "git", repository.state)
@@ -113,7 +111,7 @@ export class Snapshotter {
       reason,
       tree,
       changed: changes.length,
-      mtimes: Object.keys(mtimes).length > 0 ? { ...mtimes } : undefined,
+      mtimes: mtimes.size > 0 ? Object.fromEntries(mtimes) : undefined,
     }
     this.reporter.report("fs.snapshot", data, { stamp, causes: [cause] })
     reportLeftOut(this.reporter, stamp, leftOut)

@@ -17,22 +17,20 @@ export class PackReader {
 
   ids(): string[] {
     const count = Math.min(this.#countBelow(256), this.#index.length / OID_BYTES)
-    return Array.from({ length: count }, (_, at) =>
-      this.#index.toString("hex", NAMES + at * OID_BYTES, NAMES + (at + 1) * OID_BYTES),
-    )
+    return Array.from({ length: count }, (_, at) => this.#idAt(at))
   }
 
   offsetOf(oid: string): number | undefined {
-    const name = Buffer.from(oid, "hex")
-    let low = this.#countBelow(name[0] ?? 0)
-    let high = this.#countBelow((name[0] ?? 0) + 1)
+    // The first bytes nearly always decide, and need no call into native code.
+    const lead = Number.parseInt(oid.slice(0, 6), 16)
+    let low = this.#countBelow(lead >>> 16)
+    let high = this.#countBelow((lead >>> 16) + 1)
     while (low < high) {
       const middle = (low + high) >>> 1
-      const at = NAMES + middle * OID_BYTES
-      // The first bytes nearly always decide, and need no call into native code.
-      const order = name.readUInt32BE(0) - this.#index.readUInt32BE(at) || name.compare(this.#index, at, at + OID_BYTES)
-      if (order === 0) return this.#index.readUInt32BE(NAMES + this.#countBelow(256) * (OID_BYTES + 4) + middle * 4)
-      if (order < 0) high = middle
+      const order = lead - (this.#index.readUInt32BE(NAMES + middle * OID_BYTES) >>> 8)
+      const id = order === 0 ? this.#idAt(middle) : undefined
+      if (id === oid) return this.#index.readUInt32BE(NAMES + this.#countBelow(256) * (OID_BYTES + 4) + middle * 4)
+      if (id === undefined ? order < 0 : oid < id) high = middle
       else low = middle + 1
     }
     return undefined
@@ -56,6 +54,10 @@ export class PackReader {
     } finally {
       closeSync(file)
     }
+  }
+
+  #idAt(at: number): string {
+    return this.#index.toString("hex", NAMES + at * OID_BYTES, NAMES + (at + 1) * OID_BYTES)
   }
 
   #countBelow(firstByte: number): number {

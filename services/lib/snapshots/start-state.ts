@@ -14,6 +14,8 @@ export type StatRow = readonly [
   oid?: string,
 ]
 
+export type StatEntry = readonly [path: string, ...StatRow]
+
 export interface IgnoreBase {
   /** Ignore rules from outside the workspace, in .gitignore syntax. */
   readonly rules: string
@@ -22,7 +24,7 @@ export interface IgnoreBase {
 }
 
 export interface StartState {
-  readonly entries: readonly (readonly [path: string, ...StatRow])[]
+  readonly entries: readonly StatEntry[]
   /** The topmost paths that existed and are not in the snapshot. */
   readonly leftOut: readonly string[]
   readonly ignore: IgnoreBase

@@ -1,45 +1,8 @@
 import type { IncomingHttpHeaders } from "node:http"
 import type { Ending } from "../../spec/events.ts"
-import { LIMITS } from "../../spec/limits.ts"
 import type { Stamp } from "../lib/bus/reporter.ts"
 import { HOP_BY_HOP } from "../lib/http.ts"
-
-/** Keeps a body up to the size limit, and only counts the rest. */
-export class BodyCapture {
-  #chunks: Buffer[] = []
-  size = 0
-
-  get isTruncated(): boolean {
-    return this.size > LIMITS.bodyBytes
-  }
-
-  get chunks(): readonly Buffer[] {
-    return this.#chunks
-  }
-
-  add(chunk: Buffer): void {
-    this.size += chunk.length
-    if (!this.isTruncated) this.#chunks.push(chunk)
-  }
-
-  bytes(): Buffer {
-    if (this.#chunks.length !== 1) this.#chunks = [Buffer.concat(this.#chunks)]
-    return this.#chunks[0] as Buffer
-  }
-}
-
-/** Joins bodies in one reused buffer. A new one for each would be paged in, and then lie about until a collection. */
-export class Workbench {
-  #space = Buffer.alloc(0)
-
-  /** The result holds until the next call. */
-  join({ chunks, size }: BodyCapture): Buffer {
-    if (size > this.#space.length) this.#space = Buffer.allocUnsafeSlow(size * 2)
-    let at = 0
-    for (const chunk of chunks) at += chunk.copy(this.#space, at)
-    return this.#space.subarray(0, at)
-  }
-}
+import { BodyCapture } from "./body-capture.ts"
 
 /** A request as it came from the agent. */
 export interface Call {

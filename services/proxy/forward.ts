@@ -10,7 +10,7 @@ import { breakOff, errorBody, respondWithJson } from "./respond.ts"
 export interface Outgoing {
   readonly path: string
   readonly rawHeaders: readonly string[]
-  readonly chunks: readonly Buffer[]
+  readonly body: Buffer
 }
 
 /** Turns a response into another as it streams. */
@@ -126,7 +126,9 @@ export function forward(forwarding: Forwarding): void {
       request.resume()
       end("complete", failure)
     })
-    for (const chunk of outgoing?.chunks ?? call.body.chunks) attempt.write(chunk)
+    // A copy, since an early response can release the body while this is still being written.
+    const arrived = outgoing?.body ?? Buffer.from(call.body.bytes())
+    if (arrived.length > 0) attempt.write(arrived)
     if (request.readableEnded) attempt.end()
     else request.pipe(attempt)
   }

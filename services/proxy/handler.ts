@@ -1,7 +1,8 @@
 import type { IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import type { Upstream } from "../lib/upstream.ts"
-import { Answer, BodyCapture, type Call } from "./exchange.ts"
+import { BodyCapture } from "./body-capture.ts"
+import { Answer, type Call } from "./exchange.ts"
 import type { Fork } from "./fork.ts"
 import { type Forwarding, forward } from "./forward.ts"
 import type { Playback } from "./playback.ts"
@@ -85,7 +86,7 @@ function consultTape(parts: ProxyParts, playback: Playback, incoming: Incoming, 
 export function handleCall(parts: ProxyParts, incoming: Incoming): void {
   const { request, route, path } = incoming
   const { playback } = parts
-  const call: Call = { method: request.method ?? "GET", route, path, headers: request.headers, body: new BodyCapture() }
+  const call: Call = { method: request.method ?? "GET", route, path, headers: request.headers, body: BodyCapture.reusing() }
   request.on("data", (chunk) => call.body.add(chunk))
   if (playback) request.on("end", () => consultTape(parts, playback, incoming, call))
   else passThrough(parts, incoming, call)

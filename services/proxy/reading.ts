@@ -15,7 +15,8 @@ import { partsOfType, promptOf } from "../../spec/parts.ts"
 import { type RetrievalRule, retrievalRuleAt } from "../../spec/retrieval/rules.ts"
 import { BodyPool, type PooledBody } from "../../spec/wire/body-pool.ts"
 import { decompress } from "../../spec/wire/encoding.ts"
-import { type BodyCapture, type Call, Workbench } from "./exchange.ts"
+import type { BodyCapture } from "./body-capture.ts"
+import type { Call } from "./exchange.ts"
 
 /** What later requests of a conversation need to know of an earlier exchange. */
 export interface PastTurn {
@@ -58,11 +59,10 @@ export interface Reading {
 export function decodeBody(
   body: BodyCapture,
   encoding: string | undefined,
-  bench?: Workbench,
 ): { bytes: Buffer; problem?: string } {
   if (body.isTruncated) return { bytes: Buffer.alloc(0), problem: `at ${body.size} bytes it is past the size limit` }
   try {
-    return { bytes: decompress(bench?.join(body) ?? body.bytes(), encoding) }
+    return { bytes: decompress(body.bytes(), encoding) }
   } catch (cause) {
     return { bytes: Buffer.alloc(0), problem: `it could not be decompressed (${messageOf(cause)})` }
   }
@@ -92,7 +92,6 @@ const isSideCall = ({ system, added }: Novelty, rules: MatchRules): boolean =>
 
 export class CallReader {
   readonly #history = new History()
-  readonly #bench = new Workbench()
   readonly #pool = new BodyPool()
   readonly #lineage = new Lineage<PastTurn>()
 
@@ -103,7 +102,7 @@ export class CallReader {
   ) {}
 
   read(call: Call): Reading {
-    const { bytes, problem } = decodeBody(call.body, call.headers["content-encoding"], this.#bench)
+    const { bytes, problem } = decodeBody(call.body, call.headers["content-encoding"])
     const size = bytes.length
     const pooled = this.#pool.read(bytes)
     const dialect = dialectAt(call.method, call.path)

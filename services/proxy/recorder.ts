@@ -109,6 +109,7 @@ export class Recorder {
     const response = model?.dialect.readResponse(bytes.toString(), model.request)
     if (onlyIfWhole && !response?.complete) return
     this.#open.delete(exchange)
+    exchange.call.body.release()
     const lastChunkMs = answer.timing.reduce((sum, [ms]) => sum + ms, 0)
     const { stamp, durationMs } =
       answer.end ?? this.#endOf(exchange, { ...request, clock: request.clock + lastChunkMs * 1000 })

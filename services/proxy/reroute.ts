@@ -5,7 +5,8 @@ import { dialectNamed } from "../../spec/dialects/index.ts"
 import type { ForkEdit, WireDialect } from "../../spec/fork.ts"
 import { credentialHeaders, type ServerTarget, type Target, urlBelow } from "../../spec/live.ts"
 import { type ResponseTranslator, type Translation, translate } from "../../spec/translation/index.ts"
-import { BodyCapture, type Call, storedHeaders } from "./exchange.ts"
+import { BodyCapture } from "./body-capture.ts"
+import { type Call, storedHeaders } from "./exchange.ts"
 import type { Conversion, Outgoing } from "./forward.ts"
 import { decodeBody, type ModelReading } from "./reading.ts"
 
@@ -36,7 +37,7 @@ function outgoingOf(call: Call, target: Target, headers: Headers, translation: T
   return {
     path: url ? url.pathname + url.search : (translation.samePath ?? call.path),
     rawHeaders: Object.entries(present(all)).flat(),
-    chunks: [translation.body],
+    body: translation.body,
   }
 }
 

@@ -66,11 +66,12 @@ function assemble(units: readonly Unit[]): JsonObject {
   return Object.fromEntries(fields)
 }
 
-function appendCopy(parts: BodyPart[], request: string, index: number, count: number): void {
+type Part = string | [request: string, index: number, count: number]
+
+function appendCopy(parts: Part[], request: string, index: number, count: number): void {
   const last = parts.at(-1)
-  if (typeof last === "object" && last[0] === request && last[1] + last[2] === index) {
-    parts[parts.length - 1] = [request, last[1], last[2] + count]
-  } else parts.push([request, index, count])
+  if (typeof last === "object" && last[0] === request && last[1] + last[2] === index) last[2] += count
+  else parts.push([request, index, count])
 }
 
 export class BodyPool {
@@ -127,7 +128,7 @@ export class BodyPool {
   }
 
   #store(request: string, units: readonly Unit[]): BodyPart[] {
-    const parts: BodyPart[] = []
+    const parts: Part[] = []
     let count = 0
     for (const unit of units) {
       if (unit.request !== undefined && unit.request !== request) {
@@ -142,7 +143,7 @@ export class BodyPool {
     return parts
   }
 
-  #storeSegments(parts: BodyPart[], request: string, firstIndex: number, unit: Unit): void {
+  #storeSegments(parts: Part[], request: string, firstIndex: number, unit: Unit): void {
     for (const [offset, [start, end, isLongString]] of unit.segments.entries()) {
       const name = isLongString ? digest(unit.bytes.subarray(start, end)) : undefined
       const place = name === undefined ? undefined : this.#longStrings.get(name)

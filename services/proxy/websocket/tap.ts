@@ -3,7 +3,8 @@ import type { IncomingHttpHeaders } from "node:http"
 import type { Writable } from "node:stream"
 import * as ws from "ws"
 import { LIMITS } from "../../../spec/limits.ts"
-import { BodyCapture, type Call } from "../exchange.ts"
+import { BodyCapture } from "../body-capture.ts"
+import type { Call } from "../exchange.ts"
 import type { ProxyParts } from "../handler.ts"
 import type { Exchange } from "../recorder.ts"
 import { asEventFrame, callHeaders, endsResponse } from "./events.ts"
@@ -54,7 +55,7 @@ export class CallTap {
     if (!IS_CALL.test(message.toString("latin1"))) return
     const { recorder, announce } = this.parts
     const headers = { ...callHeaders(this.handshake.headers), "content-type": "application/json" }
-    const call: Call = { ...this.handshake, method: "POST", headers, body: new BodyCapture(), websocket: true }
+    const call: Call = { ...this.handshake, method: "POST", headers, body: BodyCapture.reusing(), websocket: true }
     call.body.add(message)
     const exchange = recorder.begin(call)
     exchange.answer.status = 200

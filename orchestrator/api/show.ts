@@ -13,6 +13,7 @@ import { followRun } from "../store/follow.ts"
 import { projectPath } from "../store/paths.ts"
 import type { Project } from "../store/project.ts"
 import { findRun, type RunState, stateOf, withCauseOfDeath } from "../store/runs.ts"
+import { BUILT_IN_LAYERS } from "../taps/hosted.ts"
 
 export interface ShowOptions extends Filters {
   /** A row for each thing said or done, with routine calls folded. A filter looks at every event all the same. */
@@ -46,10 +47,13 @@ function checkKinds({ events }: Run, kinds: readonly string[] = []): void {
     throw misuse(`There is no kind "${unknown}". Choose from ${KINDS.join(", ").toLowerCase()}.`)
 }
 
+const mayGainKinds = ({ manifest }: Run): boolean => manifest.layers.some((name) => !BUILT_IN_LAYERS.includes(name))
+
 export async function show(project: Project, name: string | undefined, given: ShowOptions = {}): Promise<ShowResult> {
   const options = { ...given, path: given.path === undefined ? undefined : projectPath(project, given.path) }
   const dir = findRun(project, name)
   for await (const { run, fresh } of options.follow ? followRun(dir, options.signal) : []) {
+    if (!mayGainKinds(run)) checkKinds(run, options.kinds)
     for (const row of rowsOf(run, fresh, options)) options.follow?.(row)
   }
   const run = readRun(dir)

@@ -19,7 +19,7 @@ export interface HostedLayer {
 
 export const STRUCTURE: HostedLayer = { name: "structure", captures: "agents, hand-offs or graph nodes" }
 
-const BUILT_IN = ["orca", "writer", "proxy", "shim", "fswatch", "mcptee", "structure", "layer"]
+export const BUILT_IN_LAYERS = ["orca", "writer", "proxy", "shim", "fswatch", "mcptee", "structure", "layer"]
 /** It names a socket, whose path must be short. */
 const NAME = /^[a-z][a-z0-9-]{0,19}$/
 const EVENT_TYPE = /^[a-z][\w-]*(\.[\w-]+)+$/
@@ -30,7 +30,7 @@ export function problemWithLayer(value: unknown): string | undefined {
   const { name, captures, start, events } = asObject(value)
   if (typeof start !== "function") return "its default export must be what defineLayer returns"
   if (typeof name !== "string" || !NAME.test(name)) return "its name must be in kebab-case, and 20 characters at most"
-  if (BUILT_IN.includes(name)) return `the name "${name}" is taken`
+  if (BUILT_IN_LAYERS.includes(name)) return `the name "${name}" is taken`
   if (typeof captures !== "string") return "it must say what it `captures`"
   for (const [type, describe] of Object.entries(asObject(events))) {
     if (!EVENT_TYPE.test(type)) return `the event type "${type}" must have the form family.name`

@@ -9,6 +9,7 @@ import { agentVersion, locateCommand } from "../adapters/locate.ts"
 import { type AgentReadiness, isVerifiedWith, readinessOf } from "../adapters/readiness.ts"
 import { attempt } from "../attempt.ts"
 import { pluginsOf } from "../plugins/catalogue.ts"
+import { count } from "../projections/units.ts"
 import { LAYERS, type Layer } from "../session/layers.ts"
 import { privateFolder } from "../session/private-folder.ts"
 import { superviseWorker } from "../session/supervisor.ts"
@@ -48,7 +49,7 @@ function checkStore(project: Project): Check {
   try {
     accessSync(existsSync(project.runs) ? project.runs : project.root, constants.W_OK)
     const { runs, unreadable } = scanRuns(project)
-    const detail = `${project.runs} holds ${runs.length} run${runs.length === 1 ? "" : "s"}${unreadable.length > 0 ? `, and ${unreadable.length} that cannot be read` : ""}`
+    const detail = `${project.runs} holds ${count(runs.length, "run")}${unreadable.length > 0 ? `, and ${unreadable.length} that cannot be read` : ""}`
     return { name: "store", status: unreadable.length > 0 ? "warn" : "ok", detail }
   } catch (cause) {
     return { name: "store", status: "fail", detail: `Runs cannot be stored: ${messageOf(cause)}` }

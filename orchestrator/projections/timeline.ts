@@ -13,6 +13,7 @@ import { describeOutput } from "./output.ts"
 import { patchedFiles } from "./reach.ts"
 import { outputOf, textsIn } from "./texts.ts"
 import { threadsByEvent } from "./threads.ts"
+import { count } from "./units.ts"
 import { duration, joined, oneLine } from "./wording.ts"
 
 export interface TimelineRow {
@@ -107,7 +108,7 @@ const DESCRIBERS: Describers = {
   "http.request": ({ method, path, retrieval, inputs }) => [
     "HTTP",
     retrieval ?? method,
-    inputs === undefined ? path : `${inputs} input${inputs === 1 ? "" : "s"} to ${path}`,
+    inputs === undefined ? path : `${count(inputs, "input")} to ${path}`,
   ],
   "http.response": (data, subject) => [
     "HTTP",

@@ -38,12 +38,14 @@ async function bundle(dir: string, input: Record<string, string>, alias = {}): P
       comments: false,
     },
   })
-  const chunks = output.filter((file) => file.type === "chunk")
+  return output.filter((file) => file.type === "chunk")
+}
+
+function precompile(dir: string, chunks: readonly OutputChunk[]): void {
   for (const { code, fileName } of chunks) {
     // Only what Node's own loader has compiled can import a module.
     if (code.length <= LARGEST_PRECOMPILED && !/(?<![\w.])import\(/.test(code)) writeBytecode(join(dir, fileName))
   }
-  return chunks
 }
 
 function writeLauncher(dir: string, name: string): void {
@@ -55,6 +57,9 @@ function writeLauncher(dir: string, name: string): void {
 export async function bundleWorker(name: string): Promise<OutputChunk[]> {
   const dir = `dist/services/${name}`
   const chunks = await bundle(dir, { program: `services/${name}/main.ts` })
+  // The sandbox runs a copy of its one file, with nothing beside it.
+  if (name === "sandbox") return chunks
+  precompile(dir, chunks)
   writeLauncher(dir, "main")
   return chunks
 }
@@ -64,6 +69,7 @@ export async function bundleOrchestrator(libraries: Record<string, string>): Pro
   // Other programs import this, and it must leave their signals alone.
   const alias = { "signal-exit": resolve("scripts/no-exit-hook.cjs") }
   const chunks = await bundle("dist", { program: "orchestrator/cli/main.ts", ...libraries }, alias)
+  precompile("dist", chunks)
   copyFileSync("scripts/bytecode-loader.cjs", LOADER)
   writeLauncher("dist", "orca")
   // Node cannot tell the names that minified CommonJS exports.

@@ -102,7 +102,7 @@ export const attach = Effect.fnUntraced(function* (project: Project, options: At
   const taps = yield* attempt(() =>
     chooseTaps({ ...options, mcp: false, structure: false }, adapter, project, recorded),
   )
-  const listening = yield* attempt(() => chooseListening(options))
+  const listening = yield* chooseListening(options)
   const runId = newRunId()
   const dir = join(project.runs, runId)
   yield* attempt(() => ensureStore(root))

@@ -50,7 +50,7 @@ export const recordRelayed = Effect.fnUntraced(function* (work: Project, session
     upstreams: Object.fromEntries([...routes].map(([name, { url }]) => [name, url])),
     without: ["shim", "fswatch"],
     remote: {
-      ...(yield* attempt(() => chooseListening({}))),
+      ...(yield* chooseListening({})),
       async serve() {
         session.onReady(baseUrls)
         if (!until.aborted) await once(until, "abort")

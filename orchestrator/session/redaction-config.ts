@@ -24,12 +24,23 @@ function secretsInFiles(folder: string): string[] {
   }
 }
 
-/** What is known of a project's secrets before anything runs. `secrets` are those that orca made or was given. */
-export const redactionFor = (
-  { root, cwd = root, env }: { root: string; cwd?: string; env: Environment },
-  secrets: readonly string[] = [],
-): RedactionConfig => ({
+/** What is known of a project's secrets before anything runs. */
+export const redactionFor = ({
+  root,
+  cwd = root,
+  env,
+}: {
+  root: string
+  cwd?: string
+  env: Environment
+}): RedactionConfig => ({
   key: randomBytes(32).toString("hex"),
-  secrets: [...secrets, ...credentialValues(env), ...[...new Set([root, cwd])].flatMap(secretsInFiles)],
+  secrets: [...credentialValues(env), ...[...new Set([root, cwd])].flatMap(secretsInFiles)],
   ...readProjectConfig(root).redact,
+})
+
+/** Adds the secrets that orca made or was given for a run. */
+export const withSecrets = (known: RedactionConfig, secrets: readonly string[]): RedactionConfig => ({
+  ...known,
+  secrets: [...secrets, ...known.secrets],
 })

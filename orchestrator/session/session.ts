@@ -17,7 +17,7 @@ import { LAYERS } from "./layers.ts"
 import { gitState, openingManifest } from "./manifest.ts"
 import type { SessionPlan } from "./plan.ts"
 import { runPlannedAgent } from "./planned-agent.ts"
-import { freePort, Routes } from "./routes.ts"
+import { Routes } from "./routes.ts"
 import { type Crew, superviseWorker } from "./supervisor.ts"
 import { prepareWriterConfig } from "./writer-config.ts"
 
@@ -32,9 +32,9 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const wanted = LAYERS.filter((layer) => !plan.without.includes(layer.name))
   const layers = wanted.filter((layer) => !layer.problem?.())
   const names = layers.map((layer) => layer.name)
-  const held = plan.remote ? undefined : yield* holdPort(plan.workspace?.site.enclosure)
+  const held = plan.remote ?? (yield* holdPort({ enclosure: plan.workspace?.site.enclosure }))
   const crew: Crew = {
-    sockets: { proxy: held?.sockets },
+    sockets: { proxy: held.sockets },
     launchDir: plan.launchDir,
     clock,
     env: plan.env,
@@ -55,7 +55,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   yield* Effect.addFinalizer(() => Effect.promise(() => Promise.all(everyWorker.map((worker) => worker.kill()))))
 
   const routes = new Routes(
-    plan.remote?.port ?? held?.port ?? (yield* attempt(freePort)),
+    held.port,
     plan.upstreams,
     isLive(plan) ? {} : plan.playing?.recorded.routes,
     plan.remote?.origin,

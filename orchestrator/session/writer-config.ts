@@ -4,7 +4,7 @@ import { STORE_FOLDER } from "../../spec/layout.ts"
 import type { Manifest } from "../../spec/manifest.ts"
 import { ensureSigningKey } from "../store/signing-key.ts"
 import type { SessionPlan } from "./plan.ts"
-import { redactionFor } from "./redaction-config.ts"
+import { redactionFor, withSecrets } from "./redaction-config.ts"
 
 /** A replay works in a copy, but the settings that count are those of the project that keeps its run. */
 function keepingProject({ runDir, place }: SessionPlan): string {
@@ -25,6 +25,6 @@ export function prepareWriterConfig(
     dir: plan.runDir,
     manifest,
     signingKey,
-    redaction: { ...known, secrets: [...secrets, ...known.secrets] },
+    redaction: withSecrets(known, secrets),
   })
 }

@@ -9,22 +9,24 @@ import { ANTHROPIC, OPENAI } from "../adapters/builtin/providers.ts"
 import { agentIo } from "../api/options.ts"
 import { attempt } from "../attempt.ts"
 import { runAgent } from "../session/agent.ts"
-import { freePort, Routes } from "../session/routes.ts"
+import { Routes } from "../session/routes.ts"
 import { shimFolder } from "../session/shim-config.ts"
 import { openProject, type Project } from "../store/project.ts"
 import { chooseTls } from "../taps/choices.ts"
+import { chooseListening } from "../taps/listening.ts"
 import { pasteLines } from "../taps/paste-lines.ts"
 import { openTls, proxyVariables } from "../taps/tls.ts"
 import { type ServiceOptions, startAlone, untilAborted } from "./solo.ts"
 
 export const proxyAlone = Effect.fnUntraced(function* (project: Project, options: ServiceOptions) {
   const { env } = project
-  const routes = new Routes(options.port || (yield* attempt(freePort)), options.upstreams ?? {})
+  const { port, sockets } = yield* chooseListening({ port: options.port })
+  const routes = new Routes(port, options.upstreams ?? {})
   const variables = yield* attempt(() => [
     `ANTHROPIC_BASE_URL=${routes.redirect("anthropic", env.ANTHROPIC_BASE_URL || ANTHROPIC)}`,
     `OPENAI_BASE_URL=${routes.redirect("openai", env.OPENAI_BASE_URL || OPENAI)}`,
   ])
-  const { port, secret, upstreams } = routes
+  const { secret, upstreams } = routes
   const hosts = yield* attempt(() => chooseTls(options))
   const tls = yield* attempt(async () => hosts && openTls(hosts, "service", options.upstreams ?? {}))
   if (tls) variables.push(...pasteLines({ env: proxyVariables(tls, routes, env) }, tls.authority.certificate))
@@ -33,7 +35,7 @@ export const proxyAlone = Effect.fnUntraced(function* (project: Project, options
     "proxy",
     options,
     (): ProxyConfig => ({ port, secret, routes: upstreams, rules: {}, tls }),
-    [secret],
+    { secrets: [secret], sockets },
   )
   for (const message of variables) options.onProgress?.({ message })
   return yield* untilAborted(options)

@@ -1,5 +1,6 @@
 // Runs one worker with no others. This process stands in for the writer, and hands each event to the caller.
 import * as Effect from "effect/Effect"
+import type { BoundSocket } from "../../services/lib/bound-socket.ts"
 import { busAddress } from "../../services/lib/bus/address.ts"
 import { Clock, monotonicMicros } from "../../services/lib/bus/clock.ts"
 import { serveBus } from "../../services/lib/bus/server.ts"
@@ -10,7 +11,7 @@ import type { ReportedEvent } from "../../spec/events.ts"
 import type { SessionOptions } from "../api/options.ts"
 import { attempt } from "../attempt.ts"
 import { privateFolder } from "../session/private-folder.ts"
-import { redactionFor } from "../session/redaction-config.ts"
+import { redactionFor, withSecrets } from "../session/redaction-config.ts"
 import { superviseWorker } from "../session/supervisor.ts"
 import type { Project } from "../store/project.ts"
 
@@ -35,17 +36,23 @@ export const soloCrew = Effect.fnUntraced(function* ({ env }: Project, name: str
   return { launchDir: yield* privateFolder, clock: new Clock(monotonicMicros()), env, names: [name], onDeath }
 })
 
+interface WorkerNeeds {
+  readonly secrets?: readonly string[]
+  readonly sockets?: readonly BoundSocket[]
+  /** The folder of `services/` to run, if it is not the worker's name. */
+  readonly program?: string
+}
+
 /** The worker runs until the scope closes, and its last events are handed over before that ends. */
 export const startAlone = Effect.fnUntraced(function* (
   project: Project,
   name: string,
   options: ServiceOptions,
   configure: (launchDir: string) => unknown,
-  secrets: readonly string[] = [],
-  program?: string,
+  { secrets = [], sockets, program }: WorkerNeeds = {},
 ) {
   const crew = yield* soloCrew(project, name, options)
-  const redactor = new Redactor(redactionFor(project, secrets))
+  const redactor = new Redactor(withSecrets(redactionFor(project), secrets))
   const append = (_method: string, params: unknown): void => {
     for (const event of (params as Parameters<WriterCalls["append"]>[0]).events)
       options.onEvent(redactEvent(event, redactor))
@@ -54,7 +61,7 @@ export const startAlone = Effect.fnUntraced(function* (
     attempt(() => serveBus(busAddress(crew.launchDir, "writer"), crew.clock, append)),
     (server) => Effect.sync(() => server.close()),
   )
-  const worker = yield* superviseWorker(name, crew, program)
+  const worker = yield* superviseWorker(name, { ...crew, sockets: { [name]: sockets } }, program)
   yield* Effect.acquireRelease(
     attempt(async () => worker.start(await configure(crew.launchDir))),
     () => Effect.ignore(attempt(() => worker.stop())),

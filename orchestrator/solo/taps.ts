@@ -11,6 +11,7 @@ import { requireCommand } from "../adapters/locate.ts"
 import { agentIo } from "../api/options.ts"
 import { attempt } from "../attempt.ts"
 import { runAgent } from "../session/agent.ts"
+import { holdPort } from "../session/held-port.ts"
 import type { Project } from "../store/project.ts"
 import { chooseMcp } from "../taps/choices.ts"
 import { type HostedLayer, hostedConfig, loadLayers, programOf, STRUCTURE } from "../taps/hosted.ts"
@@ -33,17 +34,18 @@ export const mcpteeAlone = Effect.fnUntraced(function* (project: Project, option
   if ((command === undefined) === (options.mcpConfig === undefined))
     return yield* misuse("Give either --mcp-config PATH, or a server's command after --.")
   const secret = crypto.randomUUID()
+  const { port, sockets } = yield* holdPort()
   let launch: Launch = { command: "", args: [], env: project.env }
   const configure = async (launchDir: string): Promise<unknown> => {
     const plan = { mode: "record", launchDir, env: project.env, place: project } as const
-    const mcp = await openMcp(plan, chooseMcp(options, project.cwd) ?? {}, secret)
+    const mcp = await openMcp(plan, chooseMcp(options, project.cwd) ?? {}, { port, secret })
     const { server } = command ? await mcp.routes.tee({ server: { command, args } }) : {}
     launch = server
       ? { ...launch, command: String(server.command), args: asArray(server.args).map(String) }
       : await mcp.handOver(launch)
     return mcp.config()
   }
-  const launchDir = yield* startAlone(project, "mcptee", options, configure, [secret])
+  const launchDir = yield* startAlone(project, "mcptee", options, configure, { secrets: [secret], sockets })
   if (command) return yield* runCommand(project, options, launch, launchDir)
   options.onProgress?.({ message: `${CONFIG_VARIABLE}=${launch.env[CONFIG_VARIABLE]}` })
   return yield* untilAborted(options)
@@ -58,7 +60,7 @@ const hostedAlone = Effect.fnUntraced(function* (layer: HostedLayer, project: Pr
   const { cwd, root, home, env } = project
   const command = yield* attempt(() => requireCommand(name, project, env))
   const config = hostedConfig(layer, { cwd, root, home, env, mode: "record", live: true })
-  const launchDir = yield* startAlone(project, layer.name, options, () => config, [], programOf(layer))
+  const launchDir = yield* startAlone(project, layer.name, options, () => config, { program: programOf(layer) })
   const bus = new BusClient<HostedCalls>(busAddress(launchDir, layer.name), new Clock(0, () => 0))
   const changes = yield* attempt(() => bus.call("environment").finally(() => bus.close()))
   return yield* runCommand(project, options, { command, args, env: { ...env, ...changes } }, launchDir)

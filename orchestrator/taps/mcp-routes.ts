@@ -6,12 +6,12 @@ import { asArray, asObject, asString, isObject, type JsonObject, omit } from "..
 import type { McpRemote, RelayFile } from "../../spec/mcp.ts"
 import type { Environment, LaunchContext, McpHooks, McpServers } from "../../spec/plugin.ts"
 import { builtFile } from "../package-info.ts"
-import { freePort } from "../session/routes.ts"
 
 export type Transport = "stdio" | "http"
 
 export interface McpSetting {
   readonly launchDir: string
+  readonly port: number
   readonly secret: string
   readonly env: Environment
   readonly file: LaunchContext["file"]
@@ -64,11 +64,14 @@ export class McpRoutes implements McpHooks {
   readonly skipped = new Map<string, string>()
   /** The values in the servers' own variables and headers. */
   readonly settings: Record<string, string> = {}
-  port?: number
   wasAsked = false
-  #port?: Promise<number>
 
   constructor(private readonly setting: McpSetting) {}
+
+  /** Where the tee listens. Only an HTTP server needs it to. */
+  get port(): number | undefined {
+    return this.remotes.length > 0 ? this.setting.port : undefined
+  }
 
   readonly tee: McpHooks["tee"] = async (found, { bare = false } = {}) => {
     this.wasAsked = true
@@ -106,7 +109,7 @@ export class McpRoutes implements McpHooks {
   }
 
   async #remote(name: string, server: JsonObject, bare: boolean): Promise<JsonObject | undefined> {
-    const { secret, recorded, env } = this.setting
+    const { port, secret, recorded, env } = this.setting
     const href = URL.parse(expand(asString(server.url) ?? "", env))?.href
     const url = href?.startsWith("http") && !["sse", "ws"].includes(String(server.type)) ? href : undefined
     const remote = { server: name, url, headers: expandAll(server.headers, env) }
@@ -117,10 +120,8 @@ export class McpRoutes implements McpHooks {
       this.skipped.set(name, problem)
       return undefined
     }
-    this.#port ??= freePort()
-    this.port = await this.#port
     this.transports[name] = "http"
-    const ours = `http://127.0.0.1:${this.port}/${secret}/${this.remotes.push(remote) - 1}`
+    const ours = `http://127.0.0.1:${port}/${secret}/${this.remotes.push(remote) - 1}`
     return bare ? { url: ours } : { ...server, url: ours, ...(!url && { type: "http" }) }
   }
 }

@@ -25,7 +25,11 @@ export interface McpTap {
 
 type McpPlan = Pick<SessionPlan, "mode" | "launchDir" | "env" | "playing"> & { place: Pick<Manifest["place"], "cwd"> }
 
-export async function openMcp(plan: McpPlan, choice: NonNullable<TapChoices["mcp"]>, secret: string): Promise<McpTap> {
+export async function openMcp(
+  plan: McpPlan,
+  choice: NonNullable<TapChoices["mcp"]>,
+  { port, secret }: { port: number; secret: string },
+): Promise<McpTap> {
   const { launchDir, env, playing } = plan
   const before = playing?.recorded.mcp
   const renames = playing?.tape.renames ?? []
@@ -35,7 +39,7 @@ export async function openMcp(plan: McpPlan, choice: NonNullable<TapChoices["mcp
   const { key, servers: given } = serversIn(document, path ?? "")
   const { file } = launchFiles(join(launchDir, "files"))
   const recorded = choice.turns && (before?.servers ?? {})
-  const routes = new McpRoutes({ launchDir, secret, env, file, given, recorded })
+  const routes = new McpRoutes({ launchDir, port, secret, env, file, given, recorded })
   const onMiss = plan.mode === "fork" ? "cursor" : (playing?.tape.onMiss ?? "live")
   const tape: McpTape | undefined = choice.turns && { turns: choice.turns, renames, onMiss }
 

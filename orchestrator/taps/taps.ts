@@ -9,6 +9,7 @@ import type { Launch } from "../../spec/plugin.ts"
 import { proxyLogin } from "../../spec/tls.ts"
 import { launchFiles } from "../adapters/launch-files.ts"
 import { attempt } from "../attempt.ts"
+import { holdPort } from "../session/held-port.ts"
 import { isLive } from "../session/launch.ts"
 import type { SessionPlan } from "../session/plan.ts"
 import type { Routes } from "../session/routes.ts"
@@ -26,8 +27,13 @@ export const openTaps = Effect.fnUntraced(function* (
 ) {
   const { mcp: mcpChoice, tlsHosts, hosted = [] } = plan.taps ?? {}
   const workers: SupervisedWorker<never>[] = []
+  const teePort = mcpChoice && (yield* holdPort())
   const enlist = Effect.fnUntraced(function* (name: string, program?: string) {
-    const worker = yield* superviseWorker<HostedCalls>(name, crew, program)
+    const worker = yield* superviseWorker<HostedCalls>(
+      name,
+      { ...crew, sockets: { mcptee: teePort?.sockets } },
+      program,
+    )
     crew.names.push(name)
     workers.push(worker as SupervisedWorker<never>)
     return worker
@@ -41,7 +47,9 @@ export const openTaps = Effect.fnUntraced(function* (
   const hosts = yield* Effect.forEach(hosted, (layer) =>
     Effect.map(enlist(layer.name, programOf(layer)), (worker) => ({ layer, worker })),
   )
-  const mcp = yield* attempt(async () => mcpChoice && openMcp(plan, mcpChoice, routes.secret))
+  const mcp = yield* attempt(
+    async () => teePort && openMcp(plan, mcpChoice, { port: teePort.port, secret: routes.secret }),
+  )
   const tls = yield* attempt(async () => tlsHosts && openTls(tlsHosts, plan.runId, plan.upstreams))
 
   const startMcp = Effect.fnUntraced(function* (launch: Launch) {

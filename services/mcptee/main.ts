@@ -3,6 +3,7 @@ import { createServer, type RequestListener } from "node:http"
 import * as Effect from "effect/Effect"
 import type { McpRemote, McpTape, McpteeCalls, McpteeConfig, Routing } from "../../spec/mcp.ts"
 import { toolOf } from "../../spec/mcp.ts"
+import { handedSockets } from "../lib/bound-socket.ts"
 import type { Stamp } from "../lib/bus/reporter.ts"
 import type { Handlers } from "../lib/bus/server.ts"
 import { hasGoneLive } from "../lib/fork-live.ts"
@@ -59,7 +60,7 @@ const start = Effect.fnUntraced(function* ({ port, secret, remotes, tape }: Mcpt
     })
     refuseOtherUsers(server, worker.launchDir)
     yield* Effect.acquireRelease(
-      Effect.promise(() => once(server.listen(port, "127.0.0.1"), "listening")),
+      Effect.promise(() => once(server.listen(handedSockets()[0] ?? { port, host: "127.0.0.1" }), "listening")),
       () => Effect.sync(() => server.close().closeAllConnections()),
     )
   }

@@ -1,7 +1,7 @@
 // Lives inside a sandbox and keeps it open. It starts programs there, and hands out sockets on its loopback.
 import { once } from "node:events"
 import { createServer, type Server } from "node:net"
-import { type BoundSocket, bindLoopback } from "../lib/bound-socket.ts"
+import { type BoundSocket, bindSocket } from "../lib/bound-socket.ts"
 import { type StartedProcess, startProcess } from "../lib/process.ts"
 import { FIRST_STREAM, type Order, type Reply } from "../lib/sandbox-messages.ts"
 
@@ -19,7 +19,7 @@ async function obey(id: number, order: Order): Promise<void> {
     await once(server.listen(order.port, "127.0.0.1"), "listening")
     reply({ id }, server)
   } else if (order.kind === "bind") {
-    reply({ id }, bindLoopback(order.port))
+    reply({ id }, bindSocket(order.port))
   } else {
     const child = await startProcess(order.spec, FIRST_STREAM)
     started.set(id, child)

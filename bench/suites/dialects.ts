@@ -6,7 +6,7 @@ import { CallReader } from "../../services/proxy/reading.ts"
 import type { ModelResponse } from "../../spec/conversation.ts"
 import type { WireDialect } from "../../spec/fork.ts"
 import { type AgentRequest, translate } from "../../spec/translation/index.ts"
-import { median, timeMs } from "../lib/measure.ts"
+import { median, sideBySide, timeMs } from "../lib/measure.ts"
 import type { Suite } from "../lib/report.ts"
 
 const ROUNDS = 9
@@ -31,12 +31,6 @@ function conversation(turns: number): AgentRequest {
     messages: [{ role: "user", content: "Read them all." }, ...steps.flat()],
   }
   return { dialect: "anthropic", path: "/v1/messages", headers: {}, body }
-}
-
-async function medianMs(work: (round: number) => unknown): Promise<number> {
-  const times: number[] = []
-  for (let round = 0; round < ROUNDS; round++) times.push(await timeMs(() => work(round)))
-  return median(times)
 }
 
 function callAt(dialect: WireDialect, turns: number): Call {
@@ -70,7 +64,9 @@ export default (async (report) => {
   for (const dialect of ["chat", "responses", "gemini"] as const) {
     for (const turns of [100, 1000]) {
       const request = conversation(turns)
-      const translating = await medianMs(() => translate(request, { dialect, model: MODELS[dialect] }))
+      const { translating } = await sideBySide(ROUNDS, {
+        translating: () => timeMs(() => translate(request, { dialect, model: MODELS[dialect] })),
+      })
       const at = `turn ${turns.toLocaleString("en")}`
       report({ work: `Translate an Anthropic request to ${dialect}, ${at}`, unit: "ms", orca: translating })
       report({ work: `Read a ${dialect} request, ${at}`, unit: "ms", orca: readingMs(dialect, turns) })

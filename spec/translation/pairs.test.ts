@@ -1,8 +1,8 @@
 // Every pair of dialects, with the official SDK as the agent and the strict stub's rules as the provider.
 import { describe, expect, onTestFinished, test, vi } from "vitest"
+import { accepted, passBack } from "../../fixtures/harness/translating.ts"
 import { signatureOf } from "../../fixtures/stub/pieces.ts"
 import { agentRequest, MODELS, RESULTS } from "../../fixtures/stub/requests.ts"
-import { objectionTo } from "../../fixtures/stub/rules/index.ts"
 import { readWithSdk } from "../../fixtures/stub/sdks.ts"
 import { call, PROVIDERS, think } from "../../fixtures/stub/server.ts"
 import { dialectNamed } from "../dialects/index.ts"
@@ -17,26 +17,12 @@ const REPLY = [
 const dialects = Object.keys(MODELS)
 const pairs = dialects.flatMap((from) => dialects.map((to) => [from, to]))
 
-/** One byte at a time, so that every character and frame is cut. */
-function passBack(translation, status, contentType, text) {
-  const translator = translation.respond(status, contentType)
-  const body = [...Buffer.from(text)].map((byte) => translator.push(Uint8Array.of(byte))).join("") + translator.end()
-  return { ...translator, body }
-}
-
-function accepted(request, target, edits) {
-  const translation = translate(request, target, edits)
-  const sent = JSON.parse(translation.body)
-  expect(objectionTo(target.dialect, sent, target)).toBeUndefined()
-  return { ...translation, sent }
-}
-
 describe.each(pairs)("an agent of %s on a model of %s", (from, to) => {
   const target = { dialect: to, model: MODELS[to] }
   const frames = PROVIDERS[to].frames(REPLY, target, 1)
 
   async function firstTurn(stream) {
-    const translation = accepted(agentRequest(from, { stream }), target)
+    const translation = accepted(agentRequest(from, { stream }), to)
     const [type, text] = stream
       ? ["text/event-stream", frames.join("")]
       : ["application/json", JSON.stringify(PROVIDERS[to].whole(REPLY, target, 1))]
@@ -59,14 +45,14 @@ describe.each(pairs)("an agent of %s on a model of %s", (from, to) => {
 
   test("gives the model its own reasoning back, and no other model any of it", async () => {
     const { next } = await firstTurn(true)
-    const own = accepted(next, target)
-    expect(String(own.body)).toMatch(/holds a.*holds b/)
+    const own = accepted(next, to)
+    expect(own.text).toMatch(/holds a.*holds b/)
     // Chat has no field for a signature.
     const isCarried = from !== "chat" && to !== "chat"
-    expect(String(own.body).includes(signatureOf(MAKERS[to], target.model))).toBe(isCarried)
+    expect(own.text.includes(signatureOf(MAKERS[to], target.model))).toBe(isCarried)
     for (const dialect of dialects) {
-      const other = accepted(next, { dialect, model: `${MODELS[dialect]}-other` })
-      expect(String(other.body)).not.toMatch(/orcaSig|Both at once/)
+      const other = accepted(next, dialect, `${MODELS[dialect]}-other`)
+      expect(other.text).not.toMatch(/orcaSig|Both at once/)
       if (isCarried) expect(other.dropped).toContain("the reasoning of another model")
     }
     expect(String(translate(next, { dialect: from, model: "agents-own" })?.body)).not.toContain("orcaSig")
@@ -75,7 +61,7 @@ describe.each(pairs)("an agent of %s on a model of %s", (from, to) => {
   test("sees the three edits, each in its place", async () => {
     const { next } = await firstTurn(true)
     const { messages } = dialectNamed(from).readRequest(next.body, next.path)
-    const { sent, endpoint } = accepted(next, target, [
+    const { sent, endpoint } = accepted(next, to, target.model, [
       { kind: "say", text: "Said last.", at: messages.length },
       { kind: "say", text: "Said first.", at: 1 },
       { kind: "system-append", text: "Appended." },

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest"
+import { accepted, passBack } from "../../fixtures/harness/translating.ts"
 import { agentRequest, MODELS } from "../../fixtures/stub/requests.ts"
 import { objectionTo } from "../../fixtures/stub/rules/index.ts"
 import { readWithSdk } from "../../fixtures/stub/sdks.ts"
@@ -8,17 +9,7 @@ import { translate } from "./index.ts"
 const TARGETS = [...Object.entries(MODELS), ["anthropic", "claude-haiku-4-5"], ["chat", "devstral-latest"]]
 const sse = (...events) => events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("")
 
-function accepted(request, dialect, model = MODELS[dialect]) {
-  const translation = translate(request, { dialect, model })
-  const sent = JSON.parse(translation.body)
-  expect(objectionTo(dialect, sent, { model })).toBeUndefined()
-  return { ...translation, sent, text: String(translation.body) }
-}
-
-function answer(translation, agent, text) {
-  const translator = translation.respond(200, "text/event-stream")
-  return readWithSdk(agent, { ...translator, body: translator.push(Buffer.from(text)) + translator.end() })
-}
+const answer = (translation, agent, text) => readWithSdk(agent, passBack(translation, 200, "text/event-stream", text))
 
 test("the agent's bytes go untouched to the model that it asked for", () => {
   for (const [dialect, model] of Object.entries(MODELS))
@@ -120,10 +111,8 @@ test("a call that the output limit cut off is not run", async () => {
 
 test("a full context is reported in the words on which each agent compacts", () => {
   const refusal = (from, to, message) => {
-    const translator = accepted(agentRequest(from), to).respond(400, "application/json")
-    return JSON.parse(
-      translator.push(Buffer.from(JSON.stringify(PROVIDERS[to].error(400, message)))) + translator.end(),
-    ).error
+    const error = JSON.stringify(PROVIDERS[to].error(400, message))
+    return JSON.parse(passBack(accepted(agentRequest(from), to), 400, "application/json", error).body).error
   }
   expect(refusal("anthropic", "chat", "This model's maximum context length is 8.").message).toMatch(
     /^prompt is too long/,
@@ -177,14 +166,30 @@ test("Claude Code's request for Opus is reshaped for Haiku, and keeps what needs
   expect(midTurn.dropped.join()).toContain("mid-turn")
 })
 
+test.each([
+  ["chat", "gpt-4o"],
+  ["anthropic", "claude-opus-5"],
+])("for %s %s, a prefilled answer becomes a finished turn", (dialect, model) => {
+  const request = agentRequest("anthropic", { history: [{ role: "assistant", content: "Once" }] })
+  const { sent, dropped } = accepted(request, dialect, model)
+  expect(sent.messages.at(-1)).toEqual({ role: "user", content: "Continue." })
+  expect(dropped.join()).toContain("prefilled")
+})
+
+test.each([
+  ["anthropic", "claude-opus-5"],
+  ["gemini", "gemini-2.5-pro"],
+])("%s %s is asked in words for JSON that it cannot enforce", (dialect, model) => {
+  const { text, dropped } = accepted(agentRequest("chat", { response_format: { type: "json_object" } }), dialect, model)
+  expect(text).toContain("Answer with one JSON value")
+  expect(dropped).toContain("the enforcement of JSON output")
+})
+
 test("a tool input that is named like a signature is not tagged", () => {
   const reply = [{ id: "t", ...call("read", { signature: "int main()" }) }]
   const body = JSON.stringify(PROVIDERS.anthropic.whole(reply, {}, 1))
-  const translator = accepted(agentRequest("anthropic", { stream: false }), "anthropic").respond(
-    200,
-    "application/json",
-  )
-  expect(translator.push(Buffer.from(body)) + translator.end()).toBe(body)
+  const translation = accepted(agentRequest("anthropic", { stream: false }), "anthropic")
+  expect(passBack(translation, 200, "application/json", body).body).toBe(body)
 })
 
 test.each([

@@ -105,6 +105,12 @@ export function asUserText(block: Pick<Text, "text" | "isSystem">, losses: Losse
   return `<system-reminder>\n${block.text}\n</system-reminder>`
 }
 
+/** What the user says after a prefilled answer, for a model that cannot go on from one. */
+export function afterPrefill(losses: Losses): string {
+  losses.add("the prefilled start of the answer, which became a finished turn")
+  return "Continue."
+}
+
 export const textIn = (blocks: readonly Block[]): string =>
   blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n")
 

@@ -27,6 +27,11 @@ export function ifTaken<Value>(
 
 export const isAnyJson = (schema: JsonObject): boolean => Object.keys(schema).length === 0
 
-/** Stands in for a provider's JSON mode. */
 export const jsonInstruction = (schema: JsonObject): string =>
   `Answer with one JSON value and nothing else.${isAnyJson(schema) ? "" : ` It must fit this JSON Schema: ${JSON.stringify(schema)}`}`
+
+/** Stands in for a provider's JSON mode. */
+export function insteadOfJsonMode(schema: JsonObject, losses: Losses): string {
+  losses.add("the enforcement of JSON output")
+  return jsonInstruction(schema)
+}

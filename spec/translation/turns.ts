@@ -7,6 +7,7 @@ import { partsOfType } from "../parts.ts"
 import { blocksOf, loseBlock, wordsIn } from "./attachments.ts"
 import {
   type AssistantTurn,
+  afterPrefill,
   type Block,
   type Call,
   type Losses,
@@ -66,10 +67,8 @@ class TurnBuilder {
 
   finish(): Turn[] {
     const { turns } = this
-    if (turns.at(-1)?.role === "assistant" && this.#user().results.length === 0) {
-      this.context.losses.add("the prefilled start of the answer, which became a finished turn")
-      this.#user().blocks.push(text("Continue."))
-    }
+    if (turns.at(-1)?.role === "assistant" && this.#user().results.length === 0)
+      this.#user().blocks.push(text(afterPrefill(this.context.losses)))
     if (turns[0]?.role !== "user") turns.unshift({ role: "user", results: [], blocks: [text("Begin.")] })
     if (this.#open.length > 0) this.context.losses.add("the missing result of a call, which became an error")
     return turns

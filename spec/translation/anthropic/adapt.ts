@@ -5,7 +5,7 @@ import { asArray, asNumber, asObject, asString, isObject, type JsonObject, omit 
 import { wordsIn } from "../attachments.ts"
 import type { Adaptation, Headers } from "../codec.ts"
 import { type ClaudeTraits, claudeTraits, lose, withinLimit } from "../models.ts"
-import { asUserText, type Losses } from "../portable.ts"
+import { afterPrefill, asUserText, type Losses } from "../portable.ts"
 import { FOREIGN_REASONING } from "../signatures.ts"
 import { effortOf } from "./settings.ts"
 import { isThinking, withThinking } from "./thinking.ts"
@@ -38,8 +38,7 @@ function adaptMessages(sent: readonly JsonObject[], traits: ClaudeTraits, adapta
     })
     .filter((message) => message.role === "system" || blocksOf(message.content).length > 0)
   if (traits.hasPrefill || messages.at(-1)?.role !== "assistant") return messages
-  losses.add("the prefilled start of the answer, which became a finished turn")
-  return [...messages, { role: "user", content: "Continue." }]
+  return [...messages, { role: "user", content: afterPrefill(losses) }]
 }
 
 /** Without system messages, a tool that one of them added has to be declared from the start. */

@@ -12,7 +12,7 @@ import {
   type Turn,
 } from "../portable.ts"
 import { mapSchemas } from "../schemas.ts"
-import { isAnyJson, jsonInstruction } from "../settings.ts"
+import { insteadOfJsonMode, isAnyJson } from "../settings.ts"
 import { isThinking, withThinking } from "./thinking.ts"
 
 const DEFAULT_MAX_TOKENS = 32_000
@@ -66,8 +66,7 @@ export function write({ system, turns, tools, settings, stream }: Portable, mode
   const { effort, outputSchema } = settings
   // Its own JSON mode takes only a narrow kind of schema, in which no object may have further properties.
   const isNative = traits.hasOutputSchema && outputSchema !== undefined && fitsOutputFormat(outputSchema)
-  const instructed = outputSchema && !isNative ? [jsonInstruction(outputSchema)] : []
-  if (instructed.length > 0) losses.add("the enforcement of JSON output")
+  const instructed = outputSchema && !isNative ? [insteadOfJsonMode(outputSchema, losses)] : []
   const config = {
     effort: effort && traits.efforts.includes(effort) ? effort : undefined,
     format: isNative ? { type: "json_schema", schema: outputSchema } : undefined,

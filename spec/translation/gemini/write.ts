@@ -10,7 +10,7 @@ import {
   textIn,
   type UserTurn,
 } from "../portable.ts"
-import { isAnyJson, jsonInstruction } from "../settings.ts"
+import { insteadOfJsonMode, isAnyJson } from "../settings.ts"
 import { outputLimit, thinkingFor, withFirstCallSigned } from "./adapt.ts"
 
 const MODES = { auto: "AUTO", none: "NONE", required: "ANY" }
@@ -51,8 +51,7 @@ function writeUser({ results, blocks }: UserTurn, losses: Losses): JsonObject[] 
 export function write({ system, turns, tools, settings }: Portable, model: string, losses: Losses): JsonObject {
   const { toolChoice, allowedTools, outputSchema, stop } = settings
   const isJsonMode = outputSchema !== undefined && takesJsonMode(model, tools)
-  const instructed = outputSchema && !isJsonMode ? [jsonInstruction(outputSchema)] : []
-  if (instructed.length > 0) losses.add("the enforcement of JSON output")
+  const instructed = outputSchema && !isJsonMode ? [insteadOfJsonMode(outputSchema, losses)] : []
   if (settings.oneCallAtATime) losses.add("the limit of one tool call at a time")
   if (stop && stop.length > MOST_STOP_SEQUENCES) losses.add("the stop sequences after the fifth")
   const prompt = [...system, ...instructed].map((text) => ({ text }))

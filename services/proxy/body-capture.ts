@@ -3,7 +3,7 @@ import { LIMITS } from "../../spec/limits.ts"
 const NO_SPACE: Buffer = Buffer.alloc(0)
 
 /** Requests are large and come again and again. New space for each would be paged in, and lie about until a collection. */
-const spares: WeakRef<Buffer>[] = []
+const spares: Buffer[] = []
 
 /** Keeps a body up to the size limit, and only counts the rest. */
 export class BodyCapture {
@@ -14,7 +14,7 @@ export class BodyCapture {
   /** In the space of a body that has been released, if there is one. */
   static reusing(): BodyCapture {
     const body = new BodyCapture()
-    while (spares.length > 0 && body.#space === NO_SPACE) body.#space = spares.pop()?.deref() ?? NO_SPACE
+    body.#space = spares.pop() ?? NO_SPACE
     return body
   }
 
@@ -41,7 +41,8 @@ export class BodyCapture {
   }
 
   release(): void {
-    if (this.#space !== NO_SPACE) spares.push(new WeakRef(this.#space))
+    const spareBytes = spares.reduce((sum, spare) => sum + spare.length, this.#space.length)
+    if (this.#space !== NO_SPACE && spareBytes <= LIMITS.bodyBytes) spares.push(this.#space)
     this.#space = NO_SPACE
     this.#kept = 0
   }

@@ -60,6 +60,7 @@ export class Recorder {
 
   answered(exchange: Exchange): void {
     exchange.answer.end ??= this.#endOf(exchange)
+    if (exchange.reading) exchange.call.body.release()
     this.#defer(() => this.#reportResponse(exchange, false))
   }
 
@@ -109,7 +110,6 @@ export class Recorder {
     const response = model?.dialect.readResponse(bytes.toString(), model.request)
     if (onlyIfWhole && !response?.complete) return
     this.#open.delete(exchange)
-    exchange.call.body.release()
     const lastChunkMs = answer.timing.reduce((sum, [ms]) => sum + ms, 0)
     const { stamp, durationMs } =
       answer.end ?? this.#endOf(exchange, { ...request, clock: request.clock + lastChunkMs * 1000 })

@@ -113,12 +113,12 @@ export class BodyPool {
     const value = span.valueStart === undefined ? null : parseJson(body.toString("utf8", span.valueStart, span.end))
     if (value === undefined || !isUtf8(bytes)) return undefined
     const { kind, key } = span
-    // A copy, or the unit would keep the whole body alive.
+    // A copy, since the body's space is used again, and not from Node's pool, of which each unit would keep a slab alive.
     const unit = {
       kind,
       key,
       value,
-      bytes: Buffer.from(bytes),
+      bytes: Buffer.alloc(bytes.length, bytes),
       segments: segmentsOf(at, span),
       index: 0,
       lastUse: this.#stored,

@@ -70,7 +70,7 @@ export function readField(dir: string, event: TraceEvent, field: string, ref: Bl
 export function* eventLines(dir: string): Generator<string> {
   const file = reading(dir, "events.jsonl", () => openPlainFile(runPaths(dir).events))
   const decoder = new TextDecoder()
-  const buffer = Buffer.allocUnsafe(1 << 20)
+  const buffer = Buffer.allocUnsafe(1 << 16)
   let rest = ""
   try {
     for (let size = readSync(file, buffer); size > 0; size = readSync(file, buffer)) {

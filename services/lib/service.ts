@@ -8,6 +8,7 @@ import { BusClient } from "./bus/client.ts"
 import { Clock, monotonicMicros } from "./bus/clock.ts"
 import { Reporter } from "./bus/reporter.ts"
 import { type Handlers, serveBus } from "./bus/server.ts"
+import { keepHeapSmall } from "./heap.ts"
 import { abandoned } from "./orphan.ts"
 
 export interface Worker {
@@ -21,6 +22,8 @@ export interface Worker {
 
 export interface Service<Config, Calls> {
   readonly name: string
+  /** For a service that the agent waits on, and that is slowed by frequent collections. */
+  readonly youngHeapBytes?: number
   /** Finalizers run when the run ends, and may still report events. */
   start(config: Config, worker: Worker): Effect.Effect<Handlers<Calls>, unknown, Scope.Scope>
   /** Runs before the service is stopped, when the orchestrator has died and the agent has exited. */
@@ -54,6 +57,7 @@ export async function runService<Config, Calls>(service: Service<Config, Calls>)
       clock.origin = context.origin
       worker = makeWorker(service.name, launchDir, context, clock)
       onStart(Effect.runPromise(Scope.provide(service.start(config, worker), scope)))
+      keepHeapSmall(service.youngHeapBytes)
     }
     await started
   }

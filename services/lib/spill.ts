@@ -6,6 +6,9 @@ import { blobPath } from "../../spec/layout.ts"
 import { LIMITS } from "../../spec/limits.ts"
 import { writeAtomically } from "./files.ts"
 
+/** Half the time of the default level, for a twentieth more bytes. */
+const GZIP = { level: 3 }
+
 /** An event as it goes to disk. */
 export interface Spilled {
   readonly line: string
@@ -36,6 +39,6 @@ export function spill(event: ReportedEvent, seq: number): Spilled {
 export function writeBlobs(dir: string, { blobs }: Spilled): void {
   for (const [hash, json] of blobs) {
     const path = blobPath(dir, hash)
-    if (!existsSync(path)) writeAtomically(path, gzipSync(json))
+    if (!existsSync(path)) writeAtomically(path, gzipSync(json, GZIP))
   }
 }

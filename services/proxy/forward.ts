@@ -5,6 +5,7 @@ import type { Ending } from "../../spec/events.ts"
 import { endToEndHeaders } from "../lib/http.ts"
 import type { Upstream } from "../lib/upstream.ts"
 import type { Answer, Call } from "./exchange.ts"
+import { freeChunk } from "./free-chunk.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
 
 export interface Outgoing {
@@ -123,15 +124,20 @@ export function forward(forwarding: Forwarding): void {
       const failure = `orca could not reach ${upstream.origin}: ${messageOf(error)}`
       answer.wasUnreachable = UNREACHABLE.test(error.code ?? "")
       respondWithJson(response, answer, 502, errorBody(call, failure))
-      request.resume()
       end("complete", failure)
     })
     // A copy, since an early response can release the body while this is still being written.
     const arrived = outgoing?.body ?? Buffer.from(call.body.bytes())
     if (arrived.length > 0) attempt.write(arrived)
     if (request.readableEnded) attempt.end()
-    else request.pipe(attempt)
+    else attempt.on("drain", readOn).on("close", readOn)
   }
+  const readOn = (): unknown => request.resume()
+  request.on("end", () => sent.end())
+  request.on("data", (chunk: Buffer) => {
+    sent.write(chunk, () => freeChunk(chunk))
+    if (sent.writableLength > MOST_QUEUED_BYTES && !sent.destroyed) request.pause()
+  })
 
   response.on("close", () => {
     if (hasEnded) return
@@ -140,6 +146,8 @@ export function forward(forwarding: Forwarding): void {
   })
   send()
 }
+
+const MOST_QUEUED_BYTES = 1 << 20
 
 /** Nothing listens there, or nothing that can be trusted. Other failures may pass. */
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|E(HOST|NET)UNREACH|EPROTO)$|CERT/

@@ -5,6 +5,7 @@ import { BodyCapture } from "./body-capture.ts"
 import { Answer, type Call } from "./exchange.ts"
 import type { Fork } from "./fork.ts"
 import { type Forwarding, forward } from "./forward.ts"
+import { freeChunk } from "./free-chunk.ts"
 import type { Playback } from "./playback.ts"
 import type { Exchange, Recorder } from "./recorder.ts"
 import { errorBody, respondWithJson } from "./respond.ts"
@@ -86,8 +87,14 @@ function consultTape(parts: ProxyParts, playback: Playback, incoming: Incoming, 
 export function handleCall(parts: ProxyParts, incoming: Incoming): void {
   const { request, route, path } = incoming
   const { playback } = parts
-  const call: Call = { method: request.method ?? "GET", route, path, headers: request.headers, body: BodyCapture.reusing() }
+  const call: Call = {
+    method: request.method ?? "GET",
+    route,
+    path,
+    headers: request.headers,
+    body: BodyCapture.reusing(),
+  }
   request.on("data", (chunk) => call.body.add(chunk))
-  if (playback) request.on("end", () => consultTape(parts, playback, incoming, call))
+  if (playback) request.on("data", freeChunk).on("end", () => consultTape(parts, playback, incoming, call))
   else passThrough(parts, incoming, call)
 }

@@ -56,10 +56,7 @@ export interface Reading {
 }
 
 /** A body that cannot be decompressed cannot be scanned for secrets, so it is not kept. */
-export function decodeBody(
-  body: BodyCapture,
-  encoding: string | undefined,
-): { bytes: Buffer; problem?: string } {
+export function decodeBody(body: BodyCapture, encoding: string | undefined): { bytes: Buffer; problem?: string } {
   if (body.isTruncated) return { bytes: Buffer.alloc(0), problem: `at ${body.size} bytes it is past the size limit` }
   try {
     return { bytes: decompress(body.bytes(), encoding) }

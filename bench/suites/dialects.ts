@@ -1,7 +1,8 @@
 // What reading and translating one request cost, late in a conversation and in one a tenth as long.
 
 import { ok } from "node:assert/strict"
-import { BodyCapture, type Call } from "../../services/proxy/exchange.ts"
+import { BodyCapture } from "../../services/proxy/body-capture.ts"
+import type { Call } from "../../services/proxy/exchange.ts"
 import { CallReader } from "../../services/proxy/reading.ts"
 import type { ModelResponse } from "../../spec/conversation.ts"
 import type { WireDialect } from "../../spec/fork.ts"

@@ -8,6 +8,7 @@ import { Proxy as MitmProxy } from "http-mitm-proxy"
 import type { Authority } from "../../../spec/tls.ts"
 import { NO_TIMEOUTS } from "../../lib/http.ts"
 import { issueCertificate } from "../../lib/tls/certificates.ts"
+import { freeChunk } from "../free-chunk.ts"
 
 export interface Decrypted {
   /** A request or an upgrade has come through this CONNECT. `rest` are the event's other arguments. */
@@ -40,8 +41,13 @@ export class Decrypter extends MitmProxy {
 
   /** `head` is the first of what the agent sent after the CONNECT was answered. */
   accept(connect: IncomingMessage, socket: Socket, head: Buffer): void {
-    // The hop to the inner server would otherwise hold small writes back for 40 ms.
-    socket.once("pipe", (inner) => (inner as Socket).setNoDelay(true))
+    socket.once("pipe", (source) => {
+      const inner = source as Socket
+      // The hop to the inner server would otherwise hold small writes back for 40 ms.
+      inner.setNoDelay(true)
+      // This comes after the library's own listener, which has by then written the chunk or queued it.
+      socket.on("data", (chunk: Buffer) => inner.writableLength === 0 && freeChunk(chunk))
+    })
     this._onHttpServerConnect(connect, socket, head)
   }
 

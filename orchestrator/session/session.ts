@@ -69,9 +69,9 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   )
   reporter.report("run.start", { command: [plan.adapter.binary ?? [], plan.args].flat(), cwd: plan.place.cwd })
   const writerConfigFor = yield* attempt(() => prepareWriterConfig(plan))
-  const launch = yield* taps.start(prepared)
+  const tapped = yield* taps.start(prepared)
   const steering = plan.fork && (yield* plan.fork.steer({ routes, clock, reporter }))
-  const manifest = openingManifest(plan, launch, routes, {
+  const manifest = openingManifest(plan, tapped, routes, {
     startedAt,
     layers: crew.names.slice(1),
     git,
@@ -79,7 +79,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     ...steering?.manifest,
   })
   const secrets = [routes.secret, ...taps.secrets(), ...(steering?.secrets ?? [])]
-  if (launch.state) reporter.report("run.state", { state: launch.state })
+  if (tapped.state) reporter.report("run.state", { state: tapped.state })
   for (const layer of wanted.filter((candidate) => !layers.includes(candidate))) {
     reporter.report("gap", {
       reason: "layer-off",
@@ -103,7 +103,10 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
     ),
   )
   // The manifest comes first, so that no kill leaves a run's folder without one.
-  yield* attempt(() => writer.start(writerConfigFor(manifest, secrets)))
+  const [launch] = yield* Effect.all(
+    [taps.startHosted(tapped), attempt(() => writer.start(writerConfigFor(manifest, secrets)))],
+    { concurrency: "unbounded" },
+  )
   yield* Effect.all(starts, { concurrency: "unbounded" })
 
   const versionNoted = agentVersion(plan.adapter, launch.command, plan.env)

@@ -66,12 +66,17 @@ export const openTaps = Effect.fnUntraced(function* (
     return handed
   })
 
-  /** Returns the launch with what the layers need in it. */
+  /** Returns the launch with what MCP and TLS interception need in it. */
   const start = Effect.fnUntraced(function* (prepared: Launch) {
     const launch = yield* startMcp(prepared)
-    const env = { ...launch.env }
     const { file } = launchFiles(join(plan.launchDir, "files"))
-    if (tls) Object.assign(env, yield* attempt(() => interceptingEnv(tls, routes, env, file)))
+    const intercepting = tls && (yield* attempt(() => interceptingEnv(tls, routes, launch.env ?? {}, file)))
+    return { ...launch, env: { ...launch.env, ...intercepting } }
+  })
+
+  /** The same for the layers made with `defineLayer`. */
+  const startHosted = Effect.fnUntraced(function* (launch: Launch) {
+    const env = { ...launch.env }
     // One after another, so that two layers can both add to one variable.
     for (const { layer, worker } of hosts) {
       const config = hostedConfig(layer, { ...plan.place, mode: plan.mode, live: isLive(plan), env: { ...env } })
@@ -85,6 +90,7 @@ export const openTaps = Effect.fnUntraced(function* (
     mcp: mcp?.routes,
     tls,
     start,
+    startHosted,
     stop: () => Promise.allSettled(workers.map((worker) => worker.stop())),
     /** These two are complete once `start` has run. */
     manifest: () => ({ mcp: mcp?.stored(), tlsHosts }),

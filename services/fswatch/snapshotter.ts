@@ -84,8 +84,6 @@ export class Snapshotter {
   }
 
   take(reason: Reason, cause?: string): string | undefined {
-    // A write through a memory map or another hard link raises no event, so the last snapshot trusts none.
-    if (reason === "end") this.watcher.doubt()
     try {
       const scan = this.scanner.scan()
       if (reason !== "change" || scan.tree !== this.#lastTree) this.#report(scan, reason, cause)
@@ -98,6 +96,8 @@ export class Snapshotter {
   }
 
   async finish(): Promise<void> {
+    // A write through a memory map or another hard link raises no event, so the last snapshot trusts none.
+    this.watcher.close()
     this.take("end")
     await this.#background
   }

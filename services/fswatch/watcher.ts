@@ -44,6 +44,12 @@ export class Watcher {
     this.#watches.delete(folder)
   }
 
+  /** Every later snapshot rescans. The kernel is slow to drop watches, and would otherwise hold up the exit. */
+  close(): void {
+    this.#isBlind = true
+    for (const folder of this.#watches.keys()) this.remove(folder)
+  }
+
   isWatching(folder: Folder): boolean {
     return this.#watches.has(folder)
   }

@@ -8,7 +8,7 @@ import { BusClient } from "./bus/client.ts"
 import { Clock, monotonicMicros } from "./bus/clock.ts"
 import { Reporter } from "./bus/reporter.ts"
 import { type Handlers, serveBus } from "./bus/server.ts"
-import { keepHeapSmall } from "./heap.ts"
+import { type Heap, limitHeap } from "./heap.ts"
 import { abandoned } from "./orphan.ts"
 
 export interface Worker {
@@ -22,8 +22,7 @@ export interface Worker {
 
 export interface Service<Config, Calls> {
   readonly name: string
-  /** For a service that the agent waits on, and that is slowed by frequent collections. */
-  readonly youngHeapBytes?: number
+  readonly heap?: Heap
   /** Finalizers run when the run ends, and may still report events. */
   start(config: Config, worker: Worker): Effect.Effect<Handlers<Calls>, unknown, Scope.Scope>
   /** Runs before the service is stopped, when the orchestrator has died and the agent has exited. */
@@ -57,7 +56,7 @@ export async function runService<Config, Calls>(service: Service<Config, Calls>)
       clock.origin = context.origin
       worker = makeWorker(service.name, launchDir, context, clock)
       onStart(Effect.runPromise(Scope.provide(service.start(config, worker), scope)))
-      keepHeapSmall(service.youngHeapBytes)
+      limitHeap(service.heap)
     }
     await started
   }

@@ -17,9 +17,6 @@ import { interceptTls } from "./tls/start.ts"
 import { announceTurns } from "./turns.ts"
 import { handleUpgrade, refuseUpgrade } from "./websocket/upgrade.ts"
 
-/** With more, many calls at once went no faster. With an eighth of it they were a tenth slower. */
-const YOUNG_HEAP_BYTES = 16 * 1024 * 1024
-
 const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) {
   const { port, secret, routes, rules, tape } = config
   const recorder = new Recorder(worker.reporter, rules, tape === undefined || tape.onMiss === "live")
@@ -73,4 +70,4 @@ const start = Effect.fnUntraced(function* (config: ProxyConfig, worker: Worker) 
   }
 })
 
-void runService<ProxyConfig, ProxyCalls>({ name: "proxy", youngHeapBytes: YOUNG_HEAP_BYTES, start })
+void runService<ProxyConfig, ProxyCalls>({ name: "proxy", heap: "roomy", start })

@@ -1,5 +1,4 @@
 import { join } from "node:path"
-import { setImmediate as afterReplying } from "node:timers/promises"
 import type { FswatchConfig } from "../../spec/bus.ts"
 import { messageOf } from "../../spec/errors.ts"
 import type { EventData } from "../../spec/events.ts"
@@ -29,7 +28,7 @@ function readEarlier(store: string | undefined): StartState | undefined {
 }
 
 export class Snapshotter {
-  /** Diffs, history and the list of files are dealt with after the agent has been let go. */
+  /** Diffs and history are worked out after the agent has been let go. */
   #background: Promise<unknown> = Promise.resolve()
   #lastTree?: string
 
@@ -69,7 +68,8 @@ export class Snapshotter {
 
     const scan = await store.packing(() => scanner.scanAtStart(earlier), new CompressThreads())
     const start: StartState = { entries: statEntries(scanner.top), leftOut: [...scan.leftOut.keys()], ignore }
-    snapshotter.#later(() => afterReplying().then(() => writeStoreJson(store.dir, "start", start)))
+    // Before the agent is let go: if this process died later, no successor could make the list again.
+    writeStoreJson(store.dir, "start", start)
     snapshotter.#report(scan, "start")
     if (isHome(config.root)) reportLeftOutOfHome(reporter, scan.leftOut.keys())
     if (repository) {

@@ -1,9 +1,12 @@
 // Passes one call to its upstream and the response back, a chunk at a time.
+import { once } from "node:events"
 import type { ClientRequest, IncomingHttpHeaders, IncomingMessage, ServerResponse } from "node:http"
 import { messageOf } from "../../spec/errors.ts"
 import type { Ending } from "../../spec/events.ts"
+import { LIMITS } from "../../spec/limits.ts"
 import { endToEndHeaders } from "../lib/http.ts"
 import type { Upstream } from "../lib/upstream.ts"
+import { within } from "../lib/wait.ts"
 import type { Answer, Call } from "./exchange.ts"
 import { freeChunk } from "./free-chunk.ts"
 import { breakOff, errorBody, respondWithJson } from "./respond.ts"
@@ -43,6 +46,14 @@ export function forward(forwarding: Forwarding): void {
   const { upstream, call, answer, request, response, outgoing, convert, onSent, whenReady, onEnd } = forwarding
   let sent: ClientRequest
   let hasEnded = false
+  let isRefused = false
+
+  // An agent stops sending once it is refused, and a request that was kept in part would match nothing in a replay.
+  const afterTheRest = (refuse: () => void): void => {
+    isRefused = true
+    if (request.readableEnded) refuse()
+    else void within(REST_OF_REQUEST_MS, once(request.resume(), "end")).then(() => hasEnded || refuse())
+  }
 
   const end = (ending: Ending, failure?: string): void => {
     if (hasEnded) return
@@ -114,7 +125,9 @@ export function forward(forwarding: Forwarding): void {
     attempt.on("response", (incoming) => {
       hasResponse = true
       incoming.on("error", () => {})
-      whenReady(() => relay(incoming))
+      const proceed = (): void => whenReady(() => relay(incoming))
+      if ((incoming.statusCode ?? 0) < 400) proceed()
+      else afterTheRest(proceed)
     })
     attempt.on("error", (error: NodeJS.ErrnoException) => {
       if (hasEnded || hasResponse) return
@@ -123,8 +136,10 @@ export function forward(forwarding: Forwarding): void {
       if (wasStale && !call.body.isTruncated && performance.now() - answer.startedAt < STALE_WITHIN_MS) return send()
       const failure = `orca could not reach ${upstream.origin}: ${messageOf(error)}`
       answer.wasUnreachable = UNREACHABLE.test(error.code ?? "")
-      respondWithJson(response, answer, 502, errorBody(call, failure))
-      end("complete", failure)
+      afterTheRest(() => {
+        respondWithJson(response, answer, 502, errorBody(call, failure))
+        end("complete", failure)
+      })
     })
     // A copy, since an early response can release the body while this is still being written.
     const arrived = outgoing?.body ?? Buffer.from(call.body.bytes())
@@ -136,7 +151,8 @@ export function forward(forwarding: Forwarding): void {
   request.on("end", () => sent.end())
   request.on("data", (chunk: Buffer) => {
     sent.write(chunk, () => freeChunk(chunk))
-    if (sent.writableLength > MOST_QUEUED_BYTES && !sent.destroyed) request.pause()
+    const mostQueued = isRefused ? LIMITS.bodyBytes : MOST_QUEUED_BYTES
+    if (sent.writableLength > mostQueued && !sent.destroyed) request.pause()
   })
 
   response.on("close", () => {
@@ -148,6 +164,9 @@ export function forward(forwarding: Forwarding): void {
 }
 
 const MOST_QUEUED_BYTES = 1 << 20
+
+/** The agent is on this machine or near it, so what has not come by then waits for the response. */
+const REST_OF_REQUEST_MS = 2000
 
 /** Nothing listens there, or nothing that can be trusted. Other failures may pass. */
 const UNREACHABLE = /^(ECONNREFUSED|ENOTFOUND|E(HOST|NET)UNREACH|EPROTO)$|CERT/

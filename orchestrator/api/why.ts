@@ -75,11 +75,16 @@ function restoreCommand({ root, cwd }: Project, { manifest }: Run, seq: number, 
   return `orca checkout ${manifest.id} --at ${seq} --file ${pathArgument(relative(cwd, join(root, path)))}${folder}`
 }
 
-function answer({ project, path: asked }: Question, run: Run, blame: Blame, note: string | null = null): WhyResult {
+function answer(question: Question, run: Run, blame: Blame, note: string | null = null): WhyResult {
+  const { project, path: asked } = question
   const { change, before } = blame
-  const { path, status, diff } = change.data
-  const explanation = explain(run, blame)
+  const { path, status, diff, wasLeftOut } = change.data
   const { id } = run.manifest
+  if (wasLeftOut) {
+    const unseen = `The snapshots of ${id} left it out, as ignored or too large, until event ${change.seq}.`
+    return { ...unrecorded({ ...question, path }), note: unseen }
+  }
+  const explanation = explain(run, blame)
   const isGoneFolder = isWithin(path, asked) && !existsSync(join(project.root, asked))
   return {
     ...{ path, line: null, lineText: null, runId: id, note, namedBy: [] },

@@ -128,11 +128,10 @@ const DESCRIBERS: Describers = {
     reason,
     joined(tree.slice(0, 10), changed > 0 && `${changed} changed`),
   ],
-  "fs.change": ({ path, status, added, removed }) => [
-    "FILE",
-    status,
-    added === undefined ? path : `${path} +${added} -${removed}`,
-  ],
+  "fs.change": ({ path, status, wasLeftOut, added, removed }) =>
+    wasLeftOut
+      ? ["FILE", "captured", joined(path, "it was left out of the snapshots until now")]
+      : ["FILE", status, added === undefined ? path : `${path} +${added} -${removed}`],
   "mcp.request": ({ server, method, tool, message }) => [
     "MCP",
     `${tool ? "call" : "request"} ${server}`,

@@ -3,6 +3,7 @@ import { groupBy, someOf } from "../../spec/collections.ts"
 import { LIMITS } from "../../spec/limits.ts"
 import type { Reporter, Stamp } from "../lib/bus/reporter.ts"
 import { diffFiles } from "../lib/line-diff.ts"
+import { foldersAbove } from "../lib/snapshots/move.ts"
 import type { ObjectStore } from "../lib/snapshots/object-store.ts"
 import type { TreeEntry } from "../lib/snapshots/objects.ts"
 import type { FileChange } from "../lib/snapshots/trees.ts"
@@ -50,6 +51,7 @@ export async function reportChanges(
   store: ObjectStore,
   snapshot: Stamp,
   changes: readonly FileChange[],
+  takenIn: ReadonlySet<string>,
 ): Promise<void> {
   const deadline = performance.now() + DIFF_BUDGET_MS
   const content = (entry: TreeEntry | undefined): Buffer => (entry ? store.read("blob", entry.oid) : Buffer.alloc(0))
@@ -59,6 +61,8 @@ export async function reportChanges(
     const lines = performance.now() < deadline ? diffFiles(content(before), content(after)) : undefined
     const status = before ? (after ? "modified" : "deleted") : "added"
     const options = { stamp: reporter.stamp(snapshot), causes: [snapshot.id] }
-    reporter.report("fs.change", { path, status, before: before?.oid, after: after?.oid, ...lines }, options)
+    const wasLeftOut = [...foldersAbove(path), path].some((top) => takenIn.has(top)) || undefined
+    const data = { path, status, wasLeftOut, before: before?.oid, after: after?.oid, ...lines } as const
+    reporter.report("fs.change", data, options)
   }
 }

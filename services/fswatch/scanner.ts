@@ -18,6 +18,8 @@ export interface Scan {
   readonly mtimes: ReadonlyMap<string, number>
   /** Paths that this scan is the first to leave out. */
   readonly leftOut: ReadonlyMap<string, Omission>
+  /** The topmost paths that it captures and an earlier scan left out. */
+  readonly takenIn: ReadonlySet<string>
 }
 
 const identityOf = (stats: Stats): string => `${stats.ino} ${stats.birthtimeMs}`
@@ -32,8 +34,9 @@ export class Scanner {
   readonly top: Folder
   readonly #policy: Policy
   readonly #base: Scope
-  readonly #everLeftOut = new Set<string>()
+  readonly #stillLeftOut = new Set<string>()
   #leftOut = new Map<string, Omission>()
+  #takenIn = new Set<string>()
   #earlier?: EarlierScan
   #mtimes?: Map<string, number>
   #entries = 0
@@ -67,6 +70,7 @@ export class Scanner {
 
   #scan(): Scan {
     this.#leftOut = new Map()
+    this.#takenIn = new Set()
     const changes = this.watcher.take()
     if (!changes) this.#scanFolder(this.top)
     for (const [folder, names] of changes ?? []) {
@@ -74,7 +78,8 @@ export class Scanner {
       if (names.includes(".gitignore")) this.#scanFolder(folder)
       else for (const name of new Set(names)) this.#update(folder, name, false)
     }
-    return { tree: writeTree(this.top, this.store), mtimes: this.#mtimes ?? new Map(), leftOut: this.#leftOut }
+    const tree = writeTree(this.top, this.store)
+    return { tree, mtimes: this.#mtimes ?? new Map(), leftOut: this.#leftOut, takenIn: this.#takenIn }
   }
 
   #scanFolder(folder: Folder): void {
@@ -103,6 +108,8 @@ export class Scanner {
     try {
       const stats = lstatSync(diskPath(this.root, path), { throwIfNoEntry: false })
       entry = stats && this.#read(folder, name, path, stats, deep)
+      if (!stats) this.#stillLeftOut.delete(path)
+      else if (entry && !known && this.#stillLeftOut.delete(path)) this.#takenIn.add(path)
     } catch (cause) {
       const failedPath = (cause as NodeJS.ErrnoException).path ?? ""
       // Trouble with the store fails the whole snapshot. Trouble with one of the user's files leaves out that file.
@@ -183,8 +190,8 @@ export class Scanner {
   }
 
   #leaveOut(path: string, why: Omission): undefined {
-    if (!this.#everLeftOut.has(path)) this.#leftOut.set(path, why)
-    this.#everLeftOut.add(path)
+    if (!this.#stillLeftOut.has(path)) this.#leftOut.set(path, why)
+    this.#stillLeftOut.add(path)
   }
 
   #forget(entry: File | Folder): void {

@@ -102,7 +102,7 @@ export class Snapshotter {
     await this.#background
   }
 
-  #report({ tree, mtimes, leftOut }: Scan, reason: Reason, cause?: string): void {
+  #report({ tree, mtimes, leftOut, takenIn }: Scan, reason: Reason, cause?: string): void {
     const changes = this.#lastTree ? [...diffTrees([this.store, this.store], this.#lastTree, tree)] : []
     if (tree !== this.#lastTree) writeAtomically(this.lastTreeFile, tree)
     this.#lastTree = tree
@@ -115,7 +115,7 @@ export class Snapshotter {
     }
     this.reporter.report("fs.snapshot", data, { stamp, causes: [cause] })
     reportLeftOut(this.reporter, stamp, leftOut)
-    if (changes.length > 0) this.#later(() => reportChanges(this.reporter, this.store, stamp, changes))
+    if (changes.length > 0) this.#later(() => reportChanges(this.reporter, this.store, stamp, changes, takenIn))
   }
 
   #later(work: () => Promise<void>): void {

@@ -43,7 +43,10 @@ function fail(error: unknown): void {
   else if (error.errors.length > 0) {
     const command = error.commandPath.join(" ")
     const hint = command === "orca record" && split === argv.length ? [AGENT_ARGUMENTS] : []
-    report(misuse([...error.errors.map(({ message }) => message), ...hint, `See: ${command} --help`].join("\n")))
+    // Under a mistyped command, every flag is unknown too.
+    const mistyped = error.errors.filter(({ _tag }) => _tag === "UnknownSubcommand")
+    const errors = mistyped.length > 0 ? mistyped : error.errors
+    report(misuse([...errors.map(({ message }) => message), ...hint, `See: ${command} --help`].join("\n")))
   }
 }
 

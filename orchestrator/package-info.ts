@@ -5,3 +5,6 @@ export const VERSION: string = packageJson.version
 
 /** A file of the built package. Every chunk of the orchestrator's bundle sits at the top of `dist/`. */
 export const builtFile = (path: string): string => fileURLToPath(new URL(path, import.meta.url))
+
+/** What `orcareplay/plugin` means in a user's plugin or layer. */
+export const kitFile = (): string => builtFile("plugin.js")

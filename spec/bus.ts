@@ -129,8 +129,10 @@ export interface ShimCalls {
 /** For a layer made with `defineLayer`. A built-in one has no `module`. */
 export interface HostedConfig {
   readonly module?: string
-  /** Present when the module is a plugin's. `kit` is the file of `orcareplay/plugin`. */
-  readonly plugin?: { readonly main: string; readonly kit: string; readonly settings: PluginSettings }
+  /** The file of `orcareplay/plugin`. */
+  readonly kit: string
+  /** Present when the module is a plugin's. */
+  readonly settings?: PluginSettings
   readonly context: Omit<LayerContext<LayerEvents>, "dir" | "isRestart" | "emit">
 }
 export interface HostedCalls {

@@ -64,7 +64,7 @@ class Catalogue {
     return plugins.flatMap(({ layers, module }) =>
       layers
         .filter(({ name }) => isWanted(name))
-        .map(({ name, captures }) => ({ name, captures, module: module.main, plugin: module })),
+        .map(({ name, captures }) => ({ name, captures, module: module.main, settings: module.settings })),
     )
   }
 

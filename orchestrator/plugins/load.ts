@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import { resolve } from "node:path"
 import { importPlugin, type PluginModule } from "../../services/lib/plugin-module.ts"
 import type { Contributions, Environment, PluginSettings } from "../../spec/plugin.ts"
-import { builtFile } from "../package-info.ts"
+import { kitFile } from "../package-info.ts"
 import { problemsWithContributions, withCli } from "./contributions.ts"
 import { badPlugin, type PluginManifest, readPluginManifest } from "./manifest.ts"
 import { effectiveSettings } from "./settings.ts"
@@ -12,8 +12,6 @@ export interface LoadedPlugin extends Required<Contributions> {
   readonly manifest: PluginManifest
   readonly module: PluginModule
 }
-
-export const kitFile = (): string => builtFile("plugin.js")
 
 /** Runs the plugin's code. Throws what is wrong with it. */
 export async function loadPlugin(dir: string, stored: PluginSettings, env: Environment): Promise<LoadedPlugin> {

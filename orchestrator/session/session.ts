@@ -17,6 +17,7 @@ import { LAYERS } from "./layers.ts"
 import { gitState, openingManifest } from "./manifest.ts"
 import type { SessionPlan } from "./plan.ts"
 import { runPlannedAgent } from "./planned-agent.ts"
+import { removeFolder } from "./private-folder.ts"
 import { Routes } from "./routes.ts"
 import { type Crew, superviseWorker } from "./supervisor.ts"
 import { prepareWriterConfig } from "./writer-config.ts"
@@ -28,6 +29,9 @@ export interface SessionResult {
 
 export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const startedAt = new Date().toISOString()
+  // A run that ends before its agent is started holds nothing. This comes after the workers have been ended.
+  let isReady = false
+  yield* Effect.addFinalizer(() => Effect.ignore(attempt(() => isReady || removeFolder(plan.runDir))))
   const clock = new Clock(monotonicMicros())
   const wanted = LAYERS.filter((layer) => !plan.without.includes(layer.name))
   const layers = wanted.filter((layer) => !layer.problem?.())
@@ -112,6 +116,7 @@ export const runSession = Effect.fnUntraced(function* (plan: SessionPlan) {
   const versionNoted = agentVersion(plan.adapter, launch.command, plan.env)
     .then((version) => (version ? writer.bus.call("amend", { agent: { ...manifest.agent, version } }) : undefined))
     .catch(() => {})
+  isReady = true
   plan.onReady?.()
   const onInput = inputReporter(reporter)
   const finish = async (exit?: AgentExit): Promise<Manifest> => {

@@ -68,9 +68,10 @@ export class SupervisedWorker<Calls = unknown> {
     this.#isRetired = true
   }
 
-  async kill(): Promise<void> {
+  /** Its unanswered calls fail with `reason`. */
+  async kill(reason?: Error): Promise<void> {
     this.#isRetired = true
-    this.bus.close()
+    this.bus.close(reason)
     this.#child.kill("SIGKILL")
     await this.#exited
   }

@@ -1,12 +1,13 @@
 // Layers made with `defineLayer`: finds them, and checks them before any process starts.
 import { existsSync } from "node:fs"
 import { resolve } from "node:path"
-import { pathToFileURL } from "node:url"
+import { importDefault } from "../../services/lib/plugin-module.ts"
 import type { HostedConfig } from "../../spec/bus.ts"
 import { messageOf, misuse } from "../../spec/errors.ts"
 import { EVENT_DATA } from "../../spec/events.ts"
 import { asObject } from "../../spec/json.ts"
-import type { CaptureLayer } from "../../spec/plugin.ts"
+import type { CaptureLayer, PluginSettings } from "../../spec/plugin.ts"
+import { kitFile } from "../package-info.ts"
 
 export interface HostedLayer {
   readonly name: string
@@ -14,7 +15,7 @@ export interface HostedLayer {
   /** The file that exports it. Absent for a built-in one, which is a folder of `services/`. */
   readonly module?: string
   /** Present when that file is a plugin's. */
-  readonly plugin?: HostedConfig["plugin"]
+  readonly settings?: PluginSettings
 }
 
 export const STRUCTURE: HostedLayer = { name: "structure", captures: "agents, hand-offs or graph nodes" }
@@ -51,10 +52,10 @@ export async function loadLayers(paths: readonly string[], cwd: string): Promise
   const layers = new Map<string, HostedLayer>()
   for (const module of new Set(paths.map((path) => resolve(cwd, path)))) {
     if (!existsSync(module)) throw misuse(`There is no layer at ${module}.`)
-    const exported = await import(pathToFileURL(module).href).catch((cause) => {
+    const exported = await importDefault(module, kitFile()).catch((cause) => {
       throw misuse(`Cannot load the layer ${module}: ${messageOf(cause)}`)
     })
-    const layer = hostedLayer(exported.default, module)
+    const layer = hostedLayer(exported, module)
     if (layers.has(layer.name)) throw misuse(`Two layers are named "${layer.name}".`)
     layers.set(layer.name, layer)
   }
@@ -64,8 +65,9 @@ export async function loadLayers(paths: readonly string[], cwd: string): Promise
 /** The folder of `services/` that runs it. */
 export const programOf = ({ name, module }: HostedLayer): string => (module ? "layer" : name)
 
-export const hostedConfig = ({ module, plugin }: HostedLayer, context: HostedConfig["context"]): HostedConfig => ({
+export const hostedConfig = ({ module, settings }: HostedLayer, context: HostedConfig["context"]): HostedConfig => ({
   module,
-  plugin,
+  kit: kitFile(),
+  settings,
   context,
 })

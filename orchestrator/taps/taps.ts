@@ -18,6 +18,9 @@ import { hostedConfig, programOf } from "./hosted.ts"
 import { openMcp } from "./mcp.ts"
 import { interceptingEnv, openTls } from "./tls.ts"
 
+/** A layer that hangs must not keep the agent from starting. */
+const START_SECONDS = 30
+
 /** Their workers last as long as the scope, and their names are added to the crew's. */
 export const openTaps = Effect.fnUntraced(function* (
   plan: SessionPlan,
@@ -80,8 +83,11 @@ export const openTaps = Effect.fnUntraced(function* (
     // One after another, so that two layers can both add to one variable.
     for (const { layer, worker } of hosts) {
       const config = hostedConfig(layer, { ...plan.place, mode: plan.mode, live: isLive(plan), env: { ...env } })
+      const overdue = new Error(`The ${layer.name} layer had not started after ${START_SECONDS} seconds.`)
+      const timer = setTimeout(() => void worker.kill(overdue), START_SECONDS * 1000).unref()
       const changes = worker.start(config).then(() => worker.bus.call("environment"))
       Object.assign(env, yield* attempt(() => changes.catch(failed(layer.captures))))
+      clearTimeout(timer)
     }
     return { ...launch, env }
   })

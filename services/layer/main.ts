@@ -1,12 +1,14 @@
 // The process of a layer that the user has added.
-import { pathToFileURL } from "node:url"
+import type { CaptureLayer } from "../../spec/plugin.ts"
 import { hostLayer } from "../lib/layer-host.ts"
-import { importPlugin } from "../lib/plugin-module.ts"
+import { importDefault, importPlugin } from "../lib/plugin-module.ts"
 
 const name = process.argv[3] ?? ""
 
-void hostLayer(name, async ({ module = "", plugin }) =>
-  plugin
-    ? (await importPlugin(plugin)).layers?.find((layer) => layer.name === name)
-    : (await import(pathToFileURL(module).href)).default,
+void hostLayer(name, async ({ module = "", kit, settings }) =>
+  settings
+    ? ((await importPlugin({ main: module, kit, settings })).layers?.find(
+        (layer) => layer.name === name,
+      ) as CaptureLayer)
+    : importDefault(module, kit),
 )

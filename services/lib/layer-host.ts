@@ -3,7 +3,7 @@ import { existsSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type { HostedCalls, HostedConfig } from "../../spec/bus.ts"
-import { toOrcaError } from "../../spec/errors.ts"
+import { messageOf, toOrcaError } from "../../spec/errors.ts"
 import type { CaptureLayer, EmitOptions, LayerContext, LayerEvents } from "../../spec/plugin.ts"
 import type { Stamp } from "./bus/reporter.ts"
 import { makePrivateFolder } from "./files.ts"
@@ -35,6 +35,11 @@ function emitter(layer: CaptureLayer, { reporter, clock }: Worker): LayerContext
 
 export function hostLayer(name: string, load: (config: HostedConfig) => Promise<CaptureLayer>): Promise<void> {
   const start = Effect.fnUntraced(function* (config: HostedConfig, worker: Worker) {
+    process.once("uncaughtException", (cause) => {
+      const message = `The ${name} layer threw: ${messageOf(cause)}`
+      worker.reporter.report("gap", { reason: "layer-failed", message, lost: true })
+      void worker.reporter.drain().finally(() => process.exit(1))
+    })
     const begin = async () => {
       const layer = await load(config)
       const dir = join(worker.launchDir, "layers", name)

@@ -1,4 +1,4 @@
-// Imports a plugin's module. Wherever it lies, its `orcareplay/plugin` is the running orca's.
+// Imports a plugin's or a layer's module. Wherever it lies, its `orcareplay/plugin` is the running orca's.
 import { register } from "node:module"
 import { pathToFileURL } from "node:url"
 import type { Contributions, Plugin, PluginSettings } from "../../spec/plugin.ts"
@@ -22,10 +22,14 @@ export const resolverFlag = (kit: string): string =>
 
 let isRegistered = false
 
-export async function importPlugin({ main, kit, settings }: PluginModule): Promise<Contributions> {
+export async function importDefault<Exported>(file: string, kit: string): Promise<Exported> {
   if (!isRegistered) register(resolverOf(kit))
   isRegistered = true
-  const plugin: Plugin | undefined = (await import(pathToFileURL(main).href)).default
+  return (await import(pathToFileURL(file).href)).default
+}
+
+export async function importPlugin({ main, kit, settings }: PluginModule): Promise<Contributions> {
+  const plugin = await importDefault<Plugin | undefined>(main, kit)
   const contributions = typeof plugin === "function" ? await plugin(settings) : plugin
   if (typeof contributions === "object" && contributions) return contributions
   throw new Error("its default export must be what definePlugin returns")

@@ -145,8 +145,8 @@ export const EVENT_DATA = {
   "fs.change": Struct({
     path: Text,
     status: Schema.Literals(["added", "modified", "deleted"]),
-    /** It is added to the snapshots, which left it out before, and the file itself may be older. */
-    wasLeftOut: optional(Schema.Boolean),
+    /** The snapshot that lacks the file left it out, so the file itself need not have been added or deleted. */
+    leftOut: optional(Schema.Boolean),
     before: optional(ObjectId),
     after: optional(ObjectId),
     /** Lines. These three are absent for a binary file, or a change too large to compare. */

@@ -78,14 +78,17 @@ function restoreCommand({ root, cwd }: Project, { manifest }: Run, seq: number, 
 function answer(question: Question, run: Run, blame: Blame, note: string | null = null): WhyResult {
   const { project, path: asked } = question
   const { change, before } = blame
-  const { path, status, diff, wasLeftOut } = change.data
+  const { path, status, diff, leftOut } = change.data
   const { id } = run.manifest
-  if (wasLeftOut) {
-    const unseen = `The snapshots of ${id} left it out, as ignored or too large, until event ${change.seq}.`
-    return { ...unrecorded({ ...question, path }), note: unseen }
+  const isGoneFolder = isWithin(path, asked) && !existsSync(join(project.root, asked))
+  const restore =
+    before && status !== "added" ? restoreCommand(project, run, before.seq, isGoneFolder ? asked : path) : null
+  if (leftOut) {
+    const when = status === "added" ? `until event ${change.seq}` : `from event ${change.seq} on`
+    const unseen = `The snapshots of ${id} left it out ${when}, as they do ignored, unreadable and very large files.`
+    return { ...unrecorded({ ...question, path }), note: unseen, restore }
   }
   const explanation = explain(run, blame)
-  const isGoneFolder = isWithin(path, asked) && !existsSync(join(project.root, asked))
   return {
     ...{ path, line: null, lineText: null, runId: id, note, namedBy: [] },
     ...explanation,
@@ -96,8 +99,7 @@ function answer(question: Question, run: Run, blame: Blame, note: string | null 
       movedTo: movedTo(blamesOf(run), blame)?.change.data.path,
       diff,
     },
-    restore:
-      before && status !== "added" ? restoreCommand(project, run, before.seq, isGoneFolder ? asked : path) : null,
+    restore,
     fork:
       explanation.requestSeq === null || run.manifest.mode === "replay"
         ? null

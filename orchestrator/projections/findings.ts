@@ -58,7 +58,7 @@ export const editedTests = (run: Run): string[] =>
     .filter(isTestFile)
 
 function fileFindings(run: Run): Finding[] {
-  const changes = lastingChanges(run)
+  const changes = lastingChanges(run).filter(({ change }) => !change.data.leftOut)
   const lastChanges = new Map(blamesOf(run).map(({ change: { data } }) => [data.path, data]))
   const added = blamesOf(run).flatMap(({ change: { data } }) => (data.status === "added" ? data : []))
   const arrived = new Set(added.flatMap(({ path, after }) => (lastChanges.get(path)?.after ? [after] : [])))

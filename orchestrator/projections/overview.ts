@@ -74,7 +74,7 @@ export function overviewerOf(run: Run): (event: TraceEvent) => OverviewRow | und
       }
       return shown(event, changes, changesNothing(line) ? oneLine(line.trim().split(/\s/, 1)[0] ?? "") : undefined)
     }
-    if (isEvent(event, "fs.change") && notByAgent.has(event.id) && !event.data.wasLeftOut)
+    if (isEvent(event, "fs.change") && notByAgent.has(event.id) && !event.data.leftOut)
       return shown(event, { detail: joined(describe(event).detail, "by no step of the agent") })
     // A client tries the newer greeting first, and an older server turns it down.
     if (byId.get(causeOf(event))?.data.method === "server/discover") return undefined

@@ -128,10 +128,12 @@ const DESCRIBERS: Describers = {
     reason,
     joined(tree.slice(0, 10), changed > 0 && `${changed} changed`),
   ],
-  "fs.change": ({ path, status, wasLeftOut, added, removed }) =>
-    wasLeftOut
+  "fs.change": ({ path, status, leftOut, added, removed }) => {
+    if (!leftOut) return ["FILE", status, added === undefined ? path : `${path} +${added} -${removed}`]
+    return status === "added"
       ? ["FILE", "captured", joined(path, "it was left out of the snapshots until now")]
-      : ["FILE", status, added === undefined ? path : `${path} +${added} -${removed}`],
+      : ["FILE", "left out", joined(path, "it is now too large or unreadable")]
+  },
   "mcp.request": ({ server, method, tool, message }) => [
     "MCP",
     `${tool ? "call" : "request"} ${server}`,

@@ -8,7 +8,7 @@ import type { ObjectStore } from "../lib/snapshots/object-store.ts"
 import type { TreeEntry } from "../lib/snapshots/objects.ts"
 import type { FileChange } from "../lib/snapshots/trees.ts"
 import { isProgramsFolder } from "./ignore-rules.ts"
-import type { Omission } from "./scanner.ts"
+import type { Omission, Scan } from "./scanner.ts"
 
 /** After this long on one snapshot's diffs, its other changes are listed without them. */
 const DIFF_BUDGET_MS = 2000
@@ -46,23 +46,31 @@ export function reportLeftOut(reporter: Reporter, snapshot: Stamp, leftOut: Read
   }
 }
 
+/** Whether the file only came into the snapshots or dropped out of them, and may have been on the disk throughout. */
+function isLeftOutOnOneSide({ path, after }: FileChange, { takenIn, leftOut }: Scan): boolean {
+  const paths = [...foldersAbove(path), path]
+  if (after) return paths.some((top) => takenIn.has(top))
+  return leftOut.get(path) === "too-large" || paths.some((top) => leftOut.get(top) === "unreadable")
+}
+
 export async function reportChanges(
   reporter: Reporter,
   store: ObjectStore,
   snapshot: Stamp,
   changes: readonly FileChange[],
-  takenIn: ReadonlySet<string>,
+  scan: Scan,
 ): Promise<void> {
   const deadline = performance.now() + DIFF_BUDGET_MS
   const content = (entry: TreeEntry | undefined): Buffer => (entry ? store.read("blob", entry.oid) : Buffer.alloc(0))
-  for (const { path, before, after } of changes) {
+  for (const change of changes) {
+    const { path, before, after } = change
     await yieldToBus()
     await reporter.room()
     const lines = performance.now() < deadline ? diffFiles(content(before), content(after)) : undefined
     const status = before ? (after ? "modified" : "deleted") : "added"
     const options = { stamp: reporter.stamp(snapshot), causes: [snapshot.id] }
-    const wasLeftOut = [...foldersAbove(path), path].some((top) => takenIn.has(top)) || undefined
-    const data = { path, status, wasLeftOut, before: before?.oid, after: after?.oid, ...lines } as const
+    const leftOut = isLeftOutOnOneSide(change, scan) || undefined
+    const data = { path, status, leftOut, before: before?.oid, after: after?.oid, ...lines } as const
     reporter.report("fs.change", data, options)
   }
 }

@@ -102,7 +102,8 @@ export class Snapshotter {
     await this.#background
   }
 
-  #report({ tree, mtimes, leftOut, takenIn }: Scan, reason: Reason, cause?: string): void {
+  #report(scan: Scan, reason: Reason, cause?: string): void {
+    const { tree, mtimes, leftOut } = scan
     const changes = this.#lastTree ? [...diffTrees([this.store, this.store], this.#lastTree, tree)] : []
     if (tree !== this.#lastTree) writeAtomically(this.lastTreeFile, tree)
     this.#lastTree = tree
@@ -115,7 +116,7 @@ export class Snapshotter {
     }
     this.reporter.report("fs.snapshot", data, { stamp, causes: [cause] })
     reportLeftOut(this.reporter, stamp, leftOut)
-    if (changes.length > 0) this.#later(() => reportChanges(this.reporter, this.store, stamp, changes, takenIn))
+    if (changes.length > 0) this.#later(() => reportChanges(this.reporter, this.store, stamp, changes, scan))
   }
 
   #later(work: () => Promise<void>): void {

@@ -5,11 +5,12 @@ import { gitBytes } from "../../services/lib/git.ts"
 import { ObjectStore } from "../../services/lib/snapshots/object-store.ts"
 import { diffTrees } from "../../services/lib/snapshots/trees.ts"
 import { misuse, OrcaError } from "../../spec/errors.ts"
-import type { EventOf } from "../../spec/events.ts"
+import { type EventOf, eventsOf } from "../../spec/events.ts"
 import { runPaths } from "../../spec/layout.ts"
 import type { Run } from "../../spec/reader.ts"
 import { toStored } from "../../spec/wire/encoding.ts"
 import { attempt } from "../attempt.ts"
+import { causeOf } from "../projections/exchanges.ts"
 import { snapshotFor } from "../projections/file-states.ts"
 import { privateFolder } from "../session/private-folder.ts"
 import type { Project } from "../store/project.ts"
@@ -49,13 +50,29 @@ export function pathsBetween({ dir }: Run, before: Snapshot, after: Snapshot): s
   return [...diffTrees([store, store], before.data.tree, after.data.tree)].map(({ path }) => path)
 }
 
+/** The later snapshot lacks these only because it left them out, and a patch must not delete them. */
+function droppedBy({ events }: Run, after: Snapshot): Set<string> {
+  const snapshots = new Set(eventsOf(events, "fs.snapshot").flatMap(({ id, seq }) => (seq <= after.seq ? id : [])))
+  const changes = eventsOf(events, "fs.change").filter((change) => snapshots.has(causeOf(change)))
+  const latest = new Map(changes.map(({ data }) => [data.path, data]))
+  return new Set(
+    [...latest.values()].flatMap(({ path, status, leftOut }) => (leftOut && status === "deleted" ? path : [])),
+  )
+}
+
 /** git reads the run's objects through a repository of our own, because a run's own config could make it run things. */
-async function gitPatch({ dir }: Run, before: Snapshot, after: Snapshot, scratch: string): Promise<Buffer> {
+async function gitPatch(
+  { dir }: Run,
+  trees: readonly string[],
+  without: ReadonlySet<string>,
+  scratch: string,
+): Promise<Buffer> {
   mkdirSync(join(scratch, "refs"))
   writeFileSync(join(scratch, "HEAD"), "ref: refs/heads/main\n")
   symlinkSync(join(runPaths(dir).fs, "objects"), join(scratch, "objects"), "junction")
   const flags = ["--patch", "--binary", "--no-ext-diff", "--no-textconv", "--no-renames"]
-  const patch = await gitBytes(scratch, ["--git-dir=.", "diff-tree", ...flags, before.data.tree, after.data.tree])
+  const excluded = [...without].map((path) => `:(exclude,literal)${path}`)
+  const patch = await gitBytes(scratch, ["--git-dir=.", "diff-tree", ...flags, ...trees, "--", ...excluded])
   if (patch) return patch
   const message = "git could not make the patch. Check that git is installed, and the run with `orca verify`."
   throw new OrcaError({ reason: "no-patch", message })
@@ -66,8 +83,9 @@ export const patch = Effect.fnUntraced(function* (project: Project, name: string
   return yield* attempt(async (): Promise<PatchResult> => {
     const run = openRun(project, name)
     const [before, after] = snapshotsAround(run, range)
-    const files = pathsBetween(run, before, after)
-    const { text, base64 } = toStored(await gitPatch(run, before, after, scratch))
+    const dropped = droppedBy(run, after)
+    const files = pathsBetween(run, before, after).filter((path) => !dropped.has(path))
+    const { text, base64 } = toStored(await gitPatch(run, [before.data.tree, after.data.tree], dropped, scratch))
     return { runId: run.manifest.id, from: before.seq, to: after.seq, files, patch: text, base64 }
   })
 }, Effect.scoped)

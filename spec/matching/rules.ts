@@ -14,6 +14,8 @@ export interface MatchRules {
   /** Text that the agent adds to user messages on its own. Each needs the `g` flag. */
   readonly injected?: readonly RegExp[]
   readonly volatile?: readonly Volatile[]
+  /** Each matches the items of a list whose order varies from run to run, and needs the `g` flag. */
+  readonly unordered?: readonly RegExp[]
   /** Tested on the system prompt and the question: calls that the agent makes for itself, such as for a title. */
   readonly sideCalls?: readonly RegExp[]
   /** Calls that are served by their content alone, beside the embeddings and rerank APIs that orca knows. */
@@ -45,5 +47,12 @@ const COMMON: readonly Volatile[] = [
 
 export const volatilePatterns = (rules: MatchRules): readonly Volatile[] => [...(rules.volatile ?? []), ...COMMON]
 
-export const maskVolatile = (text: string, rules: MatchRules): string =>
-  volatilePatterns(rules).reduce((masked, { name, pattern }) => masked.replace(pattern, `<${name}>`), text)
+function sortMatches(text: string, pattern: RegExp): string {
+  const items = text.match(pattern)?.sort().reverse()
+  return items ? text.replace(pattern, () => items.pop() ?? "") : text
+}
+
+export function maskVolatile(text: string, rules: MatchRules): string {
+  const masked = volatilePatterns(rules).reduce((rest, { name, pattern }) => rest.replace(pattern, `<${name}>`), text)
+  return (rules.unordered ?? []).reduce(sortMatches, masked)
+}

@@ -105,7 +105,9 @@ const CHECKS: Readonly<Record<string, Check>> = {
 
   rules({ rules }) {
     if (!rules) return { skipped: "it has no rules" }
-    const patterns = [...(rules.injected ?? []), ...(rules.volatile ?? []).map(({ pattern }) => pattern)]
+    const patterns = [rules.injected, rules.unordered, rules.volatile?.map(({ pattern }) => pattern)].flatMap(
+      (list) => list ?? [],
+    )
     const lacking = patterns.find((pattern) => !pattern.global)
     return lacking && `${lacking} needs the g flag`
   },

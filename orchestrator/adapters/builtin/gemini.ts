@@ -30,6 +30,12 @@ export const gemini = defineAdapter({
       { name: "process-id", pattern: /(?<=Process Group PGID: |Background PIDs: )\d+/g, rebind: true },
       { name: "date", pattern: /(?<=Today's date is )[^(\n]+/g },
     ],
+    // It lists skills in the order in which its search finds them: in the prompt, and twice in the tool that loads one.
+    unordered: [
+      /<skill>(?:(?!<skill>)[\s\S])*?<\/skill>/g,
+      /'(?<=skill by name \(Available: (?:'[^'\n]*', )*')[^'\n]*'/g,
+      /"(?<=skill to activate\.",\s*"enum": ?\[\s*(?:"[^"\n]*",\s*)*")[^"\n]*"/g,
+    ],
   },
   wrappedCommand: /^shopt -u .*\n\(\n {2}trap .* EXIT\n(?<plain>[\s\S]*)\n\)\n__code=\$\?\nexit \$__code$/,
   detect: ({ root }) => [".gemini", "GEMINI.md"].some((name) => existsSync(join(root, name))),

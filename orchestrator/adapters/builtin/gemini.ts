@@ -31,10 +31,11 @@ export const gemini = defineAdapter({
       { name: "date", pattern: /(?<=Today's date is )[^(\n]+/g },
     ],
     // It lists skills in the order in which its search finds them: in the prompt, and twice in the tool that loads one.
+    // The bounds keep any other long list of strings from taking quadratic time.
     unordered: [
       /<skill>(?:(?!<skill>)[\s\S])*?<\/skill>/g,
-      /'(?<=skill by name \(Available: (?:'[^'\n]*', )*')[^'\n]*'/g,
-      /"(?<=skill to activate\.",\s*"enum": ?\[\s*(?:"[^"\n]*",\s*)*")[^"\n]*"/g,
+      /'(?<=skill by name \(Available: (?:'[^'\n]*', ){0,200}')[^'\n]*'/g,
+      /"(?<=skill to activate\.",\s*"enum": ?\[\s*(?:"[^"\n]*",\s*){0,200}")[^"\n]*"/g,
     ],
   },
   wrappedCommand: /^shopt -u .*\n\(\n {2}trap .* EXIT\n(?<plain>[\s\S]*)\n\)\n__code=\$\?\nexit \$__code$/,
